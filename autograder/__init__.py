@@ -1,0 +1,1 @@
+"""Everything between an upload and a mark. See docs/architecture.md."""

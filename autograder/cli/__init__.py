@@ -1,0 +1,41 @@
+"""The `mdpgrade` command. Each subcommand is a module with `configure(parser)` and `run(args) -> int`."""
+
+import argparse
+import sys
+from importlib import import_module
+
+from autograder.errors import UsageError
+
+COMMANDS = {
+    "grade": "grade one submission",
+    "key": "write an assignment's worked key, handout or answers file",
+    "solve": "solve an MDP exactly",
+    "new": "start an assignment.yaml",
+    "audit": "show which known mistakes an assignment catches",
+    "build": "write the Gradescope autograder, student kit, handout and key",
+    "regrade": "grade a whole class from an export or a folder",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="mdpgrade", description="An exact autograder for MDP and reinforcement-learning coursework."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:  # Importing the others would only slow this one down.
+            module = import_module(f"{__name__}.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    try:
+        return int(args.run(args))
+    except (UsageError, OSError) as error:
+        from autograder.text import plain
+
+        print(f"mdpgrade {args.command}: {plain(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

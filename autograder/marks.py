@@ -1,0 +1,65 @@
+"""What grading finds, as data. Every report is a view of a `Grade`."""
+
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+Visibility = Literal["visible", "hidden", "after_due_date", "after_published"]
+Verdict = Literal[
+    "correct",
+    "partial",
+    "wrong_answer",
+    "wrong_shape",
+    "missing",  # No such function, an untouched stub, or a blank answer.
+    "unreadable",
+    "exception",
+    "exited",
+    "timeout",
+    "memory",
+    "crashed",
+    "needs_staff",
+    "info",
+    "grader_fault",
+]
+
+
+class Check(NamedTuple):
+    """One entry of results.json. One worth nothing only informs."""
+
+    name: str  # The function's name or the part's id.
+    title: str
+    verdict: Verdict
+    visibility: Visibility
+    score: Fraction = Fraction(0)
+    points: Fraction = Fraction(0)
+    feedback: str = ""
+    mistakes: tuple[str, ...] = ()
+    group: str = ""
+    fingerprint: str = ""  # Equal for equal wrong outputs, so that a class report can group them.
+
+
+class Grade(NamedTuple):
+    title: str
+    checks: tuple[Check, ...]
+    notes: tuple[str, ...] = ()  # The student sees these at once.
+    staff_notes: tuple[str, ...] = ()
+    suite_digest: str = ""
+    fault: str = ""  # Our own traceback, for staff, when we could not grade.
+    staff_points: Fraction = Fraction(0)  # Awarded by people, never here.
+    adjusted_score: Fraction | None = None  # Set by a course rule, which explains itself in `notes`.
+    student_seconds: float = 0.0
+
+    @property
+    def score(self) -> Fraction:
+        if self.adjusted_score is not None:
+            return self.adjusted_score
+        return sum((check.score for check in self.checks), Fraction(0))
+
+    @property
+    def points(self) -> Fraction:
+        return sum((check.points for check in self.checks), Fraction(0))
+
+
+class Submitter(NamedTuple):
+    name: str
+    email: str
+    sid: str = ""

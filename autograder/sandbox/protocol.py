@@ -1,0 +1,48 @@
+"""What the judge asks of student code, and what comes back. Only plain data crosses."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol
+
+Status = Literal["returned", "raised", "unusable", "missing", "exited", "timeout", "memory", "crashed"]
+
+
+class Batch(NamedTuple):
+    """Calls to one function. They run in order, in one process."""
+
+    function: str
+    calls: Sequence[bytes]  # Each is a pickled tuple of plain arguments; only the worker unpickles it.
+    call_seconds: float  # CPU time for one call.
+    total_seconds: float  # CPU time for the whole batch.
+
+
+class Outcome(NamedTuple):
+    """What one call did.
+
+    `value` holds only None, bool, int, float, str, list, tuple and dict. Numpy scalars, Fraction and
+    Decimal arrive as int or float, arrays as lists, and any mapping as a dict.
+    """
+
+    status: Status
+    value: Any = None
+    error: str = ""  # The exception's type, when the call raised.
+    detail: str = ""  # For the student: what happened, with their own traceback lines only.
+    printed: str = ""  # Capped.
+    seconds: float = 0.0  # The student's CPU time.
+
+
+class Runner(Protocol):
+    """A loaded submission."""
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """For the student, about loading: never affected by a call."""
+
+    @property
+    def uses(self) -> Mapping[str, Sequence[str]]:
+        """For each top-level function of the submission, the others that its code can reach."""
+
+    def run(self, batches: Sequence[Batch]) -> Iterator[list[Outcome]]:
+        """Start the batches now, and yield each one's outcomes in order.
+
+        A batch goes on after "returned", "raised" and "unusable". Any other status is its last outcome.
+        """

@@ -1,0 +1,24 @@
+"""The mathematics, in exact arithmetic. It reads no files and knows nothing of grading."""
+
+from reference.estimation import direct_evaluation, estimate_model
+from reference.exploration import epsilon_greedy_probs, softmax_probs
+from reference.features import linear_q, linear_q_update
+from reference.learning import q_learning_episode, q_learning_update, sarsa_episode, sarsa_update, td0
+from reference.mdp import MDP, Solution, solve
+from reference.planning import (
+    bellman_sweep,
+    greedy_policy,
+    policy_evaluation,
+    policy_iteration,
+    q_iteration,
+    q_value,
+    value_iteration,
+)
+from reference.shaping import shape_rewards
+
+__all__ = [
+    "MDP", "Solution", "bellman_sweep", "direct_evaluation", "epsilon_greedy_probs", "estimate_model",
+    "greedy_policy", "linear_q", "linear_q_update", "policy_evaluation", "policy_iteration", "q_iteration",
+    "q_learning_episode", "q_learning_update", "q_value", "sarsa_episode", "sarsa_update", "shape_rewards",
+    "softmax_probs", "solve", "td0", "value_iteration",
+]  # fmt: skip
