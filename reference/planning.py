@@ -6,11 +6,13 @@ Ties go to the first action, except that policy iteration keeps an action that i
 Each step has a name of its own, so that a known mistake can replace just that step.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, islice
 
 from reference.linear import solve_linear
 from reference.types import Action, Number, Outcome, Policy, QValues, Row, State, Table, Values
+
+Update = Callable[[Table, Values, State, Number], Number]  # A state's new value, from (P, V, s, gamma).
 
 
 def expected_return(outcomes: Sequence[Outcome], V: Values, gamma: Number) -> Number:
@@ -53,16 +55,6 @@ def zeros(P: Table) -> Values:
     return dict.fromkeys(P, 0)
 
 
-def rounds() -> Iterable[int]:
-    """The counter of every loop that runs until it converges."""
-    return count()
-
-
-def sweep(P: Table, V: Values, gamma: Number) -> Values:
-    """One step towards convergence. Any order of backups would do here."""
-    return bellman_sweep(P, V, gamma)
-
-
 def iterates(P: Table, gamma: Number) -> Iterator[Values]:
     """V_0 = 0, V_1, V_2, ..."""
     V = zeros(P)
@@ -71,18 +63,37 @@ def iterates(P: Table, gamma: Number) -> Iterator[Values]:
         V = bellman_sweep(P, V, gamma)
 
 
-def converged(P: Table, V: Values, old: Values, gamma: Number, tol: Number) -> bool:
-    return all(abs(V[s] - old[s]) <= tol for s in P)
+def value_trace(P: Table, gamma: Number, k: int) -> list[Values]:
+    """V_0 to V_k."""
+    return list(islice(iterates(P, gamma), k + 1))
+
+
+def rounds() -> Iterable[int]:
+    """The counter of every loop that runs until it converges."""
+    return count()
+
+
+def sweep(P: Table, V: Values, gamma: Number, update: Update) -> Values:
+    """One step towards a fixed point. Any order of updates would do here."""
+    return {s: update(P, V, s, gamma) for s in P}
+
+
+def converged(P: Table, V: Values, old: Values, tol: Number) -> bool:
+    return not any(abs(V[s] - old[s]) > tol for s in P)
+
+
+def settle(P: Table, gamma: Number, tol: Number, update: Update) -> Values:
+    """Sweep until no value moves by more than tol. The result is within tol/(1-γ) of the fixed point."""
+    V = zeros(P)
+    for _ in rounds():
+        V, old = sweep(P, V, gamma, update), V
+        if converged(P, V, old, tol):
+            break
+    return V
 
 
 def value_iteration(P: Table, gamma: Number, tol: Number) -> Values:
-    """Sweep until no value moves by more than tol. The result is within tol/(1-γ) of V*."""
-    V = zeros(P)
-    for _ in rounds():
-        V, old = sweep(P, V, gamma), V
-        if converged(P, V, old, gamma, tol):
-            break
-    return V
+    return settle(P, gamma, tol, backup)
 
 
 def greedy_policy(P: Table, V: Values, gamma: Number) -> Policy:
@@ -105,6 +116,15 @@ def policy_evaluation(P: Table, policy: Policy, gamma: Number, tol: Number = 0) 
             coefficients[s2] = coefficients.get(s2, 0) - gamma * p
         equations[s] = (coefficients, sum(p * r for p, _, r, _ in outcomes))
     return solve_linear(equations)
+
+
+def policy_backup(policy: Policy) -> Update:
+    """Q(s,π(s))"""
+    return lambda P, V, s, gamma: q_value(P, V, s, policy[s], gamma) if P[s] else 0
+
+
+def evaluation_by_sweeps(P: Table, policy: Policy, gamma: Number, tol: Number) -> Values:
+    return settle(P, gamma, tol, policy_backup(policy))
 
 
 def first_policy(P: Table) -> Policy:
@@ -135,7 +155,7 @@ def policy_iteration(P: Table, gamma: Number, tol: Number = 0) -> tuple[Values, 
 def q_sweep(P: Table, Q: QValues, gamma: Number) -> QValues:
     """Q_{k+1}(s,a) = Σ p [r + γ max_a' Q_k(s',a')]"""
     V = {s: best_value(Q[s]) for s in P}
-    return {s: q_row(P, V, s, gamma) for s in P}
+    return {s: {a: q_value(P, V, s, a, gamma) for a in P[s]} for s in P}
 
 
 def q_iteration(P: Table, gamma: Number, k: int) -> QValues:
@@ -143,8 +163,3 @@ def q_iteration(P: Table, gamma: Number, k: int) -> QValues:
     for _ in range(k):
         Q = q_sweep(P, Q, gamma)
     return Q
-
-
-def value_trace(P: Table, gamma: Number, k: int) -> list[Values]:
-    """V_0 to V_k."""
-    return list(islice(iterates(P, gamma), k + 1))

@@ -1,0 +1,222 @@
+"""Mistakes in one backup, in k backups of Q, and in shaping."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+
+from reference import planning, shaping
+from reference.estimation import mean
+from reference.mistakes.habits import sweep_in_place
+from reference.mistakes.model import Form, Mistake
+from reference.planning import Update, backup, best_value, expected_return, q_value
+from reference.types import Action, Number, Outcome, QValues, Row, State, Table, Values
+
+
+def future(outcomes: Sequence[Outcome], V: Values) -> Number:
+    return sum(p * V[s2] for p, s2, _, _ in outcomes)
+
+
+def partial_sums(outcomes: Sequence[Outcome], V: Values, gamma: Number) -> list[Number]:
+    return list(accumulate(p * (r + gamma * V[s2]) for p, s2, r, _ in outcomes))
+
+
+def one_per_successor(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    return list({outcome[1]: outcome for outcome in outcomes}.values())
+
+
+def with_weight(weight: Number) -> Form:
+    return Form(
+        expected_return=lambda out, V, gamma: sum(weight * (r + gamma * V[s2]) for _, s2, r, _ in out)
+    )
+
+
+def reward_of_state(P: Table, V: Values, s: State, a: Action, gamma: Number) -> Number:
+    R = {s2: r for actions in P.values() for outcomes in actions.values() for _, s2, r, _ in outcomes}
+    return sum(p * (R[s2] + gamma * V[s2]) for p, s2, _, _ in P[s][a])
+
+
+def running_row(P: Table, V: Values, s: State, gamma: Number) -> Row:
+    return dict(zip(P[s], accumulate(q_value(P, V, s, a, gamma) for a in P[s])))
+
+
+def running_sweep(P: Table, V: Values, gamma: Number, update: Update) -> Values:
+    totals = accumulate(update(P, V, s, gamma) for s in P)
+    return {s: total if P[s] else 0 for s, total in zip(P, totals)}
+
+
+def values_of(Q: QValues) -> Values:
+    return {s: best_value(row) for s, row in Q.items()}
+
+
+def q_sweep_in_place(P: Table, Q: QValues, gamma: Number) -> QValues:
+    Q = {s: dict(row) for s, row in Q.items()}
+    for s in P:
+        for a in P[s]:
+            Q[s][a] = q_value(P, values_of(Q), s, a, gamma)
+    return Q
+
+
+def own_entry_sweep(P: Table, Q: QValues, gamma: Number, after_done: bool) -> QValues:
+    def entry(s: State, a: Action) -> Number:
+        return sum(p * (r + gamma * Q[s][a] * (after_done or not done)) for p, _, r, done in P[s][a])
+
+    return {s: {a: entry(s, a) for a in P[s]} for s in P}
+
+
+def committed_sweep(P: Table, Q: QValues, gamma: Number) -> QValues:
+    def entry(outcomes: Sequence[Outcome]) -> Number:
+        plans = dict.fromkeys(a2 for _, s2, _, _ in outcomes for a2 in Q[s2]) or [None]
+        return max(expected_return(outcomes, {s: Q[s].get(a2, 0) for s in P}, gamma) for a2 in plans)
+
+    return {s: {a: entry(P[s][a]) for a in P[s]} for s in P}
+
+
+MISTAKES = (
+    Mistake(
+        "reward-outside-expectation",
+        "Each outcome's reward is added in full, without its probability.",
+        "Is the reward inside the bracket that p multiplies?",
+        Form(expected_return=lambda out, V, gamma: sum(r + p * gamma * V[s2] for p, s2, r, _ in out)),
+    ),
+    Mistake(
+        "unweighted-mean-reward",
+        "The rewards are averaged as if all outcomes were equally likely.",
+        "How much should a rare outcome's reward count?",
+        Form(expected_return=lambda out, V, gamma: mean([o[2] for o in out]) + gamma * future(out, V)),
+    ),
+    Mistake(
+        "first-outcome-reward",
+        "The first outcome's reward is used for every outcome.",
+        "Can the reward depend on where the action lands?",
+        Form(expected_return=lambda out, V, gamma: out[0][2] + gamma * future(out, V)),
+    ),
+    Mistake(
+        "first-outcome-only",
+        "Only the action's first outcome is read.",
+        "What happens to the other outcomes when an action is not deterministic?",
+        Form(expected_return=lambda out, V, gamma: out[0][2] + gamma * V[out[0][1]]),
+        Form(expected_return=lambda out, V, gamma: planning.expected_return(out[:1], V, gamma)),
+    ),
+    Mistake(
+        "last-outcome-wins",
+        "Only the action's last outcome is left in the result.",
+        "Does each outcome add to the total, or replace it?",
+        Form(expected_return=lambda out, V, gamma: planning.expected_return(out[-1:], V, gamma)),
+    ),
+    Mistake(
+        "uniform-outcomes-assumed",
+        "Every outcome gets the same weight, whatever its probability.",
+        "Where is each outcome's own p used?",
+        Form(expected_return=lambda out, V, gamma: mean([r + gamma * V[s2] for _, s2, r, _ in out])),
+        with_weight(1),
+        with_weight(Fraction(1, 3)),
+    ),
+    Mistake(
+        "probability-added",
+        "The probability is added to the outcome's worth.",
+        "In an expectation, what does a probability do to a value?",
+        Form(expected_return=lambda out, V, gamma: sum(p + r + gamma * V[s2] for p, s2, r, _ in out)),
+    ),
+    Mistake(
+        "max-over-partial-sums",
+        "Actions are compared while their sums over outcomes are unfinished.",
+        "Which loop is the comparison inside?",
+        Form(q_row=lambda P, V, s, gamma: {a: max(partial_sums(P[s][a], V, gamma)) for a in P[s]}),
+    ),
+    Mistake(
+        "reward-attached-to-state",
+        "One reward is kept for each destination state.",
+        "Can two transitions into the same state pay differently?",
+        Form(q_value=reward_of_state),
+    ),
+    Mistake(
+        "accumulator-not-reset",
+        "A running sum carries over into the next action or state.",
+        "At what moment does the sum need to be 0 again?",
+        Form(q_row=running_row),
+        Form(["policy_evaluation"], sweep=running_sweep),
+        Form(q_sweep=lambda P, Q, gamma: {s: running_row(P, values_of(Q), s, gamma) for s in P}),
+    ),
+    Mistake(
+        "backup-from-own-state",
+        "The future value is read from the state being left.",
+        "After the action, which state is the agent in?",
+        Form(q_value=lambda P, V, s, a, gamma: sum(p * (r + gamma * V[s]) for p, _, r, _ in P[s][a])),
+        Form(
+            q_value=lambda P, V, s, a, gamma: sum(
+                p * (r if done else r + gamma * V[s]) for p, _, r, done in P[s][a]
+            )
+        ),
+    ),
+    Mistake(
+        "duplicate-successor-overwritten",
+        "When a successor is listed twice, one listing replaces the other.",
+        "Do the probabilities that you use still sum to 1?",
+        Form(
+            expected_return=lambda out, V, gamma: planning.expected_return(one_per_successor(out), V, gamma)
+        ),
+        Form(
+            shape_rewards=lambda P, phi, gamma: shaping.shape_rewards(
+                {s: {a: one_per_successor(P[s][a]) for a in P[s]} for s in P}, phi, gamma
+            )
+        ),
+    ),
+    Mistake(
+        "hardcoded-sizes",
+        "The actions are assumed, not read from the state.",
+        "Does every state have the same actions, numbered from 0? What does P[s] tell you?",
+        Form(q_row=lambda P, V, s, gamma: {a: q_value(P, V, s, a, gamma) for a in range(4) if P[s]}),
+        Form(q_row=lambda P, V, s, gamma: {a: q_value(P, V, s, a, gamma) for a in range(len(P[s]))}),
+    ),
+    Mistake(
+        "in-place-when-k-steps-asked",
+        "Later entries read values that this same sweep has already changed.",
+        "In a batch sweep, which table does every backup read?",
+        Form(bellman_sweep=lambda P, V, gamma: sweep_in_place(P, V, gamma, backup)),
+        Form(q_sweep=q_sweep_in_place),
+    ),
+    Mistake(
+        "bootstraps-own-entry",
+        "The future value is the entry Q[s][a] itself.",
+        "Which state's row says what the future is worth?",
+        Form(q_sweep=lambda P, Q, gamma: own_entry_sweep(P, Q, gamma, after_done=True)),
+        Form(q_sweep=lambda P, Q, gamma: own_entry_sweep(P, Q, gamma, after_done=False)),
+    ),
+    Mistake(
+        "backup-accumulates",
+        "Each backup is added to the old entry.",
+        "Does the backup already include the future, or only a change to it?",
+        Form(
+            q_sweep=lambda P, Q, gamma: {
+                s: {a: Q[s][a] + q_value(P, values_of(Q), s, a, gamma) for a in P[s]} for s in P
+            }
+        ),
+        Form(["bellman_sweep"], backup=lambda P, V, s, gamma: V[s] + planning.backup(P, V, s, gamma)),
+    ),
+    Mistake(
+        "max-outside-expectation",
+        "One next action is picked for all outcomes together.",
+        "Does the agent choose its next action before or after it sees where it landed?",
+        Form(q_sweep=committed_sweep),
+    ),
+    Mistake(
+        "sweep-count-off-by-one",
+        "The loop runs one sweep too many or too few.",
+        "What should k = 0 return, and k = 1?",
+        Form(q_iteration=lambda P, gamma, k: planning.q_iteration(P, gamma, k + 1)),
+        Form(q_iteration=lambda P, gamma, k: planning.q_iteration(P, gamma, k - 1)),
+    ),
+    Mistake(
+        "potential-sign-flipped",
+        "The two potentials have changed places.",
+        "Should moving to a state of higher potential pay more, or less?",
+        Form(shaped_reward=lambda r, phi, s, s2, gamma: r + gamma * phi[s] - phi[s2]),
+        Form(shaped_reward=lambda r, phi, s, s2, gamma: r + phi[s] - gamma * phi[s2]),
+    ),
+    Mistake(
+        "reward-replaced-by-shaping",
+        "The shaping term replaces the reward.",
+        "What became of the original reward?",
+        Form(shaped_reward=lambda r, phi, s, s2, gamma: gamma * phi[s2] - phi[s]),
+    ),
+)

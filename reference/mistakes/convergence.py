@@ -1,0 +1,120 @@
+"""Mistakes in the loop that sweeps until the values settle."""
+
+from reference import planning
+from reference.mistakes.backups import partial_sums
+from reference.mistakes.habits import sweep_in_place
+from reference.mistakes.model import ITERATING, Form, Mistake
+from reference.planning import Update, converged, rounds, sweep, zeros
+from reference.types import Number, Table, Values
+
+
+def fixed_sweeps(count: int) -> Form:
+    def settle(P: Table, gamma: Number, tol: Number, update: Update) -> Values:
+        V = zeros(P)
+        for _ in range(count):
+            V, old = sweep(P, V, gamma, update), V
+            if old == V:  # The remaining sweeps would change nothing.
+                break
+        return V
+
+    return Form(settle=settle)
+
+
+def fixed_tolerance(fixed: float) -> Form:
+    return Form(converged=lambda P, V, old, tol: planning.converged(P, V, old, fixed))
+
+
+def settle_on_partial_sums(P: Table, gamma: Number, tol: Number, update: Update) -> Values:
+    V = zeros(P)
+    for _ in rounds():
+        V, old = sweep(P, V, gamma, update), V
+        used = {s: [out for out in P[s].values() if partial_sums(out, old, gamma)[-1] == V[s]] for s in P}
+        moves = [x - old[s] for s in P for out in used[s][:1] for x in partial_sums(out, old, gamma)]
+        if converged(P, V, old, tol) and all(abs(move) <= tol for move in moves):
+            break
+    return V
+
+
+def changes(V: Values, old: Values) -> list[Number]:
+    return [V[s] - old[s] for s in V]
+
+
+def last_changed(P: Table, V: Values, old: Values) -> Number:
+    s = [s for s in P if P[s]][-1]
+    return abs(V[s] - old[s])
+
+
+MISTAKES = (
+    Mistake(
+        "aliased-tables",
+        'The "old" and "new" tables are one object, so the change reads 0 and the loop stops early.',
+        "Does assigning a dict to another name copy it?",
+        Form(settle=lambda P, gamma, tol, update: sweep_in_place(P, zeros(P), gamma, update)),
+        Form(
+            settle=lambda P, gamma, tol, update: sweep_in_place(
+                P, planning.sweep(P, zeros(P), gamma, update), gamma, update
+            )
+        ),
+    ),
+    Mistake(
+        "signed-delta",
+        "The change is measured with its sign, so some moves do not count.",
+        "If a value falls by 5, how large a change is that?",
+        Form(converged=lambda P, V, old, tol: max(changes(V, old)) <= tol),
+        Form(converged=lambda P, V, old, tol: max(changes(old, V)) <= tol),
+        Form(converged=lambda P, V, old, tol: abs(max(changes(V, old))) <= tol),
+        Form(converged=lambda P, V, old, tol: abs(sum(changes(V, old))) <= tol),
+        Form(converged=lambda P, V, old, tol: sum(changes(V, old)) <= tol),
+    ),
+    Mistake(
+        "delta-from-last-state",
+        "Only the last state's change decides when to stop.",
+        "Does each state's change join the largest so far, or replace it?",
+        Form(converged=lambda P, V, old, tol: abs(changes(V, old)[-1]) <= tol),
+        Form(converged=lambda P, V, old, tol: last_changed(P, V, old) <= tol),
+    ),
+    Mistake(
+        "delta-on-partial-sum",
+        "The change is measured before a state's sum is finished, so it never gets small.",
+        "Which loop is the change measured inside?",
+        Form(settle=settle_on_partial_sums),
+    ),
+    Mistake(
+        "fixed-sweeps-ignore-tol",
+        "The loop stops after a set number of sweeps, whether or not the values have settled.",
+        "With gamma near 1, how many sweeps are needed, and what is tol for?",
+        *map(fixed_sweeps, (10, 20, 50, 100, 200, 500, 1000)),
+    ),
+    Mistake(
+        "tol-not-forwarded",
+        "The loop stops at a tolerance of its own, not at the tol that was passed in.",
+        "Does tol reach the place where the change is tested?",
+        *map(fixed_tolerance, (1e-2, 1e-3, 1e-4, 1e-5, 1e-6)),
+    ),
+    Mistake(
+        "waits-for-nonzero-value",
+        "The loop refuses to stop while every value is 0.",
+        "Can 0 be the right value of every state?",
+        Form(converged=lambda P, V, old, tol: planning.converged(P, V, old, tol) and any(V.values())),
+    ),
+    Mistake(
+        "evaluation-cut-short",
+        "A single sweep is taken for the whole evaluation.",
+        "How far can a reward travel in one sweep?",
+        Form(ITERATING[1:], settle=lambda P, gamma, tol, update: sweep(P, zeros(P), gamma, update)),
+    ),
+    Mistake(
+        "integer-table",
+        "Values lose their fractional part when they are stored.",
+        "What type of number does your table hold?",
+        Form(
+            ["bellman_sweep", "value_iteration"],
+            backup=lambda P, V, s, gamma: int(planning.backup(P, V, s, gamma)),
+        ),
+        Form(
+            ["policy_evaluation", "policy_iteration"],
+            policy_backup=lambda policy: lambda *at: int(planning.policy_backup(policy)(*at)),
+        ),
+        Form(["q_iteration"], q_value=lambda *at: int(planning.q_value(*at))),
+    ),
+)

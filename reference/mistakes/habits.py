@@ -1,0 +1,48 @@
+"""Running a mistake as a student's code would: in floats, by sweeps, and with harmless habits."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from reference.mistakes.model import Form
+from reference.mistakes.variation import vary
+from reference.planning import Update, best_actions, evaluation_by_sweeps, greedy_policy
+from reference.types import Number, Table, Values
+
+
+class NeverEnds(Exception):
+    """A loop used up its cap."""
+
+
+def sweep_in_place(P: Table, V: Values, gamma: Number, update: Update) -> Values:
+    V = dict(V)
+    for s in P:
+        V[s] = update(P, V, s, gamma)
+    return V
+
+
+TEXTBOOK = Form(
+    policy_evaluation=lambda P, policy, gamma, tol: evaluation_by_sweeps(P, policy, gamma, tol),
+    improve=lambda P, V, policy, gamma: policy | greedy_policy(P, V, gamma),
+)
+# Right on their own, but they change what a mistake returns.
+HABITS = (Form(sweep=sweep_in_place), Form(best_action=lambda row: best_actions(row)[-1]))
+
+
+class Capped:
+    """Forms laid over the textbook algorithms, later ones winning, with one cap for all loops of a call."""
+
+    def __init__(self, *forms: Form) -> None:
+        self.rounds_run = self.cap = 0
+        replacements: Mapping[str, Callable[..., Any]] = {
+            name: step for form in (TEXTBOOK, *forms) for name, step in form.replacements.items()
+        }
+        self.steps = vary({**replacements, "rounds": self._rounds})
+
+    def start(self, cap: int) -> None:
+        self.rounds_run, self.cap = 0, cap
+
+    def _rounds(self) -> Iterator[int]:
+        while self.rounds_run < self.cap:
+            self.rounds_run += 1
+            yield self.rounds_run
+        raise NeverEnds

@@ -1,0 +1,149 @@
+"""Mistakes in finding the best value or the best action."""
+
+import math
+from collections.abc import Callable
+from itertools import takewhile
+
+from reference import exploration
+from reference.estimation import mean
+from reference.mistakes.backups import future
+from reference.mistakes.model import Form, Mistake
+from reference.planning import backup, best_action, best_value, q_row, zeros
+from reference.types import Action, Number, Policy, Row, Table, Values
+
+SENTINELS = (-1, -10, -99, -100, -999, -1000, -9999, -10000)
+Beats = Callable[[Number, Action, Number], bool]  # Given a value, and the action and value held so far.
+
+
+def scan(row: Row, beats: Beats, action: Action = None, value: Number = None) -> tuple[Action, Number]:
+    for a, q in row.items():
+        if beats(q, action, value):
+            action, value = a, q
+    return action, value
+
+
+def scanning(
+    beats: Beats, value: Number = None, keep_first: bool = False
+) -> dict[str, Callable[..., Number]]:
+    """The steps of a student who takes every maximum with the same faulty loop."""
+
+    def choice(row: Row) -> Action:
+        return scan(row, beats, next(iter(row)) if keep_first else None, value)[0]
+
+    def maximum(row: Row) -> Number:
+        return scan(row, beats, None, value)[1] if row else 0
+
+    def probabilities(q: Row, epsilon: Number) -> Row:
+        return exploration.epsilon_greedy_probs({a: a == choice(q) for a in q}, epsilon)
+
+    def no_greedy_share(q: Row, epsilon: Number) -> Row:
+        return dict.fromkeys(q, epsilon / len(q)) if choice(q) is None else probabilities(q, epsilon)
+
+    return {"best_action": choice, "best_value": maximum, "epsilon_greedy_probs": no_greedy_share}
+
+
+def floored(floor: Number) -> tuple[Form, Form]:
+    choosers = ("greedy_policy", "policy_iteration", "epsilon_greedy_probs")
+    return (
+        Form((), **scanning(lambda q, _, best: q > best, floor)),
+        Form(choosers, **scanning(lambda q, _, best: q > best, floor, keep_first=True)),
+    )
+
+
+def next_floored(floor: Number) -> Form:
+    return Form(best_next=lambda row: max([floor, *row.values()]) if row else 0)
+
+
+def last_above(floor: Number, keep_first: bool) -> Form:
+    return Form((), **scanning(lambda q, _, best: q > floor, floor, keep_first))
+
+
+def abandoned_sweep(P: Table, V: Values, gamma: Number, start: Values) -> Values:
+    return start | {s: backup(P, V, s, gamma) for s in takewhile(P.get, P)}
+
+
+def by_successor_value(P: Table, V: Values, gamma: Number) -> Policy:
+    return {s: best_action({a: gamma * future(P[s][a], V) for a in P[s]}) for s in P if P[s]}
+
+
+MISTAKES = (
+    Mistake(
+        "max-starts-at-zero",
+        "The best so far starts at 0, so nothing negative can win.",
+        "What should happen when every action is worth less than 0?",
+        *floored(0),
+    ),
+    Mistake(
+        "finite-sentinel",
+        "The best so far starts at a fixed negative number, and real values go below it.",
+        "What starting point is lower than every possible value?",
+        *(form for floor in SENTINELS for form in (*floored(floor), next_floored(floor))),
+    ),
+    Mistake(
+        "zero-means-unset",
+        'A best value of exactly 0 is taken for "nothing yet".',
+        "How does your test tell 0 from None?",
+        Form((), **scanning(lambda q, _, best: not best or q > best)),
+        Form(best_next=lambda row: scan(row, lambda q, _, best: not best or q > best)[1] or 0),
+    ),
+    Mistake(
+        "falsy-action-zero",
+        'Action 0 is taken for "no action".',
+        "How does your test tell action 0 from None?",
+        Form(
+            ["greedy_policy", "policy_iteration", "epsilon_greedy_probs"],
+            **scanning(lambda q, action, best: not action or q > best),
+        ),
+        Form(["greedy_policy"], best_action=lambda row: max(row, key=row.get) or None),
+        Form(
+            sarsa_update=lambda Q, s, a, r, s2, a2, done, alpha, gamma: (
+                Q[s][a] + alpha * (r + (gamma * Q[s2][a2] if a2 and not done else 0) - Q[s][a])
+            )
+        ),
+    ),
+    Mistake(
+        "best-not-carried",
+        "Each action is compared with a fixed number, not with the best so far.",
+        "When a better action turns up, what else must be remembered?",
+        last_above(0, keep_first=True),
+        last_above(0, keep_first=False),
+        last_above(-math.inf, keep_first=False),
+    ),
+    Mistake(
+        "max-with-old-value",
+        "The old value competes in the maximum, so a value can rise but never fall.",
+        "Is the old value one of the actions?",
+        Form(backup=lambda P, V, s, gamma: max(V[s], best_value(q_row(P, V, s, gamma)))),
+    ),
+    Mistake(
+        "average-instead-of-max",
+        "The actions' values are averaged.",
+        "Does the agent pick its action at random, or choose it?",
+        Form(best_value=lambda row: mean(list(row.values()) or [0])),
+        Form(best_next=lambda row: mean(list(row.values()) or [0])),
+    ),
+    Mistake(
+        "no-actions-crash",
+        "A state with no actions is not handled.",
+        "What is a terminal state worth, and does your code need a maximum to know it?",
+        Form(best_value=lambda row: max(row.values())),
+        Form(best_value=lambda row: max(row.values(), default=-math.inf)),
+        Form(
+            greedy_policy=lambda P, V, gamma: {
+                s: max(q := q_row(P, V, s, gamma), key=q.__getitem__) for s in P
+            }
+        ),
+        Form(bellman_sweep=lambda P, V, gamma: abandoned_sweep(P, V, gamma, {})),
+        Form(bellman_sweep=lambda P, V, gamma: abandoned_sweep(P, V, gamma, V)),
+        Form(bellman_sweep=lambda P, V, gamma: abandoned_sweep(P, V, gamma, zeros(P))),
+        Form(["value_iteration"], sweep=lambda P, V, gamma, _: abandoned_sweep(P, V, gamma, V)),
+        Form(best_next=lambda row: max(row.values())),
+    ),
+    Mistake(
+        "greedy-ignores-reward",
+        "Actions are ranked by where they lead, leaving out what they pay.",
+        "If two actions reach the same state, what tells them apart?",
+        Form(greedy_policy=by_successor_value),
+        Form(greedy_policy=lambda P, V, gamma: by_successor_value(P, V, 1)),
+    ),
+)
