@@ -1,0 +1,90 @@
+"""An MDP as flat lists of integers.
+
+States are numbered, and each (state, action) is a *row*. A terminal state gets one row, a loop that pays
+nothing. With values counted in 1/unit, a backup needs no division:
+
+    scale · Q(row) = rewards[row] + Σ weights[i] · V(targets[i])    over the row's outcomes i
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate, chain, islice, repeat
+from math import lcm, log10
+from operator import add, itemgetter, mul
+from typing import Any
+
+from reference.errors import TooLarge
+from reference.types import Number
+
+MAX_STATES = 10_001  # A 100 by 100 grid and its end.
+MAX_OUTCOMES = 500_000
+MAX_DIGITS = 50_000
+SMALL = 24  # With fewer states, importing numpy and gmpy2 costs more than they save.
+
+
+def groups(values: Iterable[Any], sizes: Sequence[int]) -> Iterator[Iterator[Any]]:
+    return map(islice, repeat(iter(values)), sizes)
+
+
+def over_one_denominator(numbers: Iterable[int | Fraction]) -> tuple[list[int], int]:
+    ratios = [x.as_integer_ratio() for x in numbers]
+    distinct = set(ratios)
+    common = 1
+    for denominator in set(map(itemgetter(1), distinct)):
+        common = lcm(common, denominator)
+        if common.bit_length() > 8 * MAX_DIGITS:
+            raise TooLarge(f"the numbers need a common denominator of over {MAX_DIGITS:,} digits: round them")
+    numerators = {(top, bottom): top * (common // bottom) for top, bottom in distinct}
+    return list(map(numerators.__getitem__, ratios)), common
+
+
+class Model:
+    def __init__(
+        self,
+        choices: list[int],
+        widths: list[int],
+        outcomes: tuple[Sequence[Number], list[int], Sequence[Number]],
+        gamma: Fraction,
+        rational: bool,
+    ) -> None:
+        """`choices` counts each state's rows and `widths` each row's outcomes, given as columns p, s2, r."""
+        probabilities, self.targets, rewards = outcomes
+        self.size, self.choices, self.widths = len(choices), choices, widths
+        self.gamma, self.rational = gamma, rational
+        self.first_row = [0, *accumulate(choices)]
+        self.first_outcome = [0, *accumulate(widths)]
+        self.shares, self.whole = over_one_denominator(probabilities)
+        self.scale = self.whole * gamma.denominator
+        self.weights = list(map(mul, self.shares, repeat(gamma.numerator)))
+        amounts, self.unit = over_one_denominator(rewards) if rational else (list(rewards), 1)
+        means = self.row_sums(map(mul, self.shares, amounts))
+        self.rewards: list[Number] = list(map(mul, means, repeat(gamma.denominator)))
+
+    def row_sums(self, terms: Iterable[Number]) -> Iterable[Number]:
+        """From a term for each outcome, a sum for each row."""
+        return terms if len(self.widths) == len(self.targets) else map(sum, groups(terms, self.widths))
+
+    def futures(self, V: Sequence[Number]) -> Iterable[Number]:
+        """scale · γ Σ p V(s') for each row."""
+        return self.row_sums(map(mul, self.weights, map(V.__getitem__, self.targets)))
+
+    def lookahead(self, V: Sequence[Number], denominator: int) -> Iterable[Number]:
+        """scale · denominator · Q for each row, where V holds numerators over that denominator."""
+        paid = {r: r * denominator for r in set(self.rewards)}
+        return map(add, map(paid.__getitem__, self.rewards), self.futures(V))
+
+    def best(self, Q: Iterable[Number]) -> list[Number]:
+        """From a number for each row, the largest for each state."""
+        return list(map(max, groups(Q, self.choices)))
+
+    def per_row(self, V: Iterable[Number]) -> Iterator[Number]:
+        """From a number for each state, that number for each of its rows."""
+        return chain.from_iterable(map(repeat, V, self.choices))
+
+    def check_digits(self, steps: int, remedy: str) -> None:
+        """Each sweep, or each state of a linear system, can multiply the denominators by `scale`."""
+        if (digits := round(steps * log10(self.scale))) > MAX_DIGITS:
+            raise TooLarge(
+                f"exact values could have {digits:,} digits, and the limit is {MAX_DIGITS:,}: "
+                f"use {remedy}, or fewer decimals in gamma and the probabilities"
+            )

@@ -1,0 +1,119 @@
+"""From the table that a user writes to a `Model`.
+
+A sound table is checked a whole column at a time. Only a faulty one is walked, to say where the fault is.
+"""
+
+from collections.abc import Hashable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import chain, compress
+from numbers import Rational, Real
+from typing import NamedTuple
+
+from reference.engine.model import MAX_OUTCOMES, MAX_STATES, Model, groups
+from reference.errors import InvalidMDP, MDPError, TooLarge
+from reference.radicals import Radical
+from reference.types import Action, Number, State
+
+Transitions = Mapping[State, Mapping[Action, Sequence[tuple[Number, State, Number]]]]  # (p, s2, r)
+RATIONAL = {int, Fraction}
+
+
+def exact(x: Number, what: str = "the number") -> Number:
+    """A Fraction, unless x is a Radical. A float means what it prints as, and text may be `1/3`."""
+    if isinstance(x, Radical | Fraction):
+        return x
+    if isinstance(x, Rational):
+        return Fraction(int(x.numerator), int(x.denominator))
+    try:
+        if isinstance(x, Real | Decimal | str):
+            return Fraction(str(x))
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise InvalidMDP(f"{what} is {x!r}, but it must be a finite number")
+
+
+class Columns(NamedTuple):
+    """A copy of the table, which later changes to the original cannot reach."""
+
+    states: list[State]
+    actions: list[tuple[Action, ...]]
+    widths: list[int]
+    outcomes: tuple[Sequence[Number], Sequence[State], Sequence[Number]]
+
+    def nested(self) -> Transitions:
+        rows = map(list, groups(zip(*self.outcomes), self.widths))
+        table = {}
+        for s, actions in zip(self.states, self.actions):
+            table[s] = dict(zip(actions, rows))
+            if not actions:
+                next(rows)
+        return table
+
+
+def compile_table(transitions: Transitions, gamma: Fraction) -> tuple[Columns, Model]:
+    try:
+        return _compile(transitions, gamma)
+    except TooLarge:
+        raise
+    except (AttributeError, KeyError, TypeError, ValueError):
+        _find_fault(transitions)
+        raise
+
+
+def _compile(transitions: Transitions, gamma: Fraction) -> tuple[Columns, Model]:
+    if len(transitions) > MAX_STATES:
+        raise TooLarge(f"there are {len(transitions):,} states, and the limit is {MAX_STATES:,}")
+    rows = [row for s, actions in transitions.items() for row in actions.values() or [[(1, s, 0)]]]
+    widths = list(map(len, rows))
+    if sum(widths) > MAX_OUTCOMES:
+        raise TooLarge(f"there are {sum(widths):,} transitions, and the limit is {MAX_OUTCOMES:,}")
+    p, successors, r = zip(*chain.from_iterable(rows), strict=True)
+    if not RATIONAL.issuperset(map(type, p)):
+        p = tuple(map(exact, p))
+    if not (rational := RATIONAL.issuperset(map(type, r))):
+        r = tuple(map(exact, r))
+        rational = Radical not in map(type, r)
+    columns = Columns(list(transitions), list(map(tuple, transitions.values())), widths, (p, successors, r))
+    number = {s: i for i, s in enumerate(columns.states)}
+    targets = list(map(number.__getitem__, successors))
+    choices = [len(actions) or 1 for actions in columns.actions]
+    model = Model(choices, widths, (p, targets, r), gamma, rational)
+    least = min(model.shares)
+    if least < 0 or 0 in widths or set(model.row_sums(model.shares)) != {model.whole}:
+        raise ValueError("the probabilities are not distributions")
+    if least == 0:  # An impossible outcome must not count as a way out of a loop.
+        possible = list(map(bool, model.shares))
+        kept = list(compress(p, possible)), list(compress(targets, possible)), list(compress(r, possible))
+        model = Model(choices, list(model.row_sums(possible)), kept, gamma, rational)
+    return columns, model
+
+
+def _find_fault(transitions: Transitions) -> None:
+    if not isinstance(transitions, Mapping) or not transitions:
+        raise InvalidMDP("transitions must be {state: {action: [(p, s2, r), ...]}}, with at least one state")
+    for s, actions in transitions.items():
+        if not isinstance(actions, Mapping):
+            raise InvalidMDP(f"state {s!r} needs a dict of actions, which is {{}} if it is terminal", s)
+        for a, outcomes in actions.items():
+            try:
+                _check_outcomes(outcomes, transitions)
+            except MDPError as error:
+                raise InvalidMDP(f"state {s!r}, action {a!r}: {error}", s, a) from None
+
+
+def _check_outcomes(outcomes: Sequence[tuple[Number, State, Number]], states: Transitions) -> None:
+    if not isinstance(outcomes, Sequence) or not all(
+        isinstance(o, Sequence) and len(o) == 3 for o in outcomes
+    ):
+        raise InvalidMDP("give a list of (probability, next state, reward)")
+    for p, s2, r in outcomes:
+        exact(r, "a reward")
+        if isinstance(p, Radical) or not 0 <= exact(p, "a probability") <= 1:
+            raise InvalidMDP(f"a probability is {p}, but it must be a fraction from 0 to 1")
+        if not isinstance(s2, Hashable) or s2 not in states:
+            raise InvalidMDP(
+                f"the next state {s2!r} is not in the table: add it, with {{}} if it is terminal"
+            )
+    if (total := sum(exact(p) for p, _, _ in outcomes)) != 1:
+        raise InvalidMDP(f"the probabilities sum to {total}, not 1: write a third as Fraction(1, 3)")
