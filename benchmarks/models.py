@@ -1,4 +1,4 @@
-"""MDPs to time the solver on, as `{state: {action: [(p, s2, r), ...]}}`. A seed gives a fresh one of each kind."""
+"""MDPs to time the solver on. Each seed gives a fresh one of its kind."""
 
 import random
 from fractions import Fraction

@@ -39,7 +39,7 @@ def strong_blocks(successors: Sequence[Sequence[int]]) -> list[list[int]]:
 
 
 def sparse_order(rows: Sequence[Iterable[int]], budget: int) -> list[int] | None:
-    """An order of elimination that keeps rows short (Markowitz, 1957), or None if the work passes the budget."""
+    """An order of elimination that keeps rows short (Markowitz, 1957), or None if it is over budget."""
     uses = [set(row) - {i} for i, row in enumerate(rows)]
     used_by: list[set[int]] = [set() for _ in rows]
     for i, row in enumerate(uses):

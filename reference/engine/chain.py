@@ -1,7 +1,6 @@
 """The Markov chain of one policy, and its exact expected totals."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from reference import radicals
@@ -40,7 +39,7 @@ class Totals(NamedTuple):
 
 
 class Chain:
-    """At γ = 1, a `closed` block is one that the policy never leaves. Totals stop at its first state, its root."""
+    """At γ = 1, the policy never leaves a `closed` block. Totals stop at its first state, its root."""
 
     def __init__(self, model: Model, policy: Sequence[int]) -> None:
         self.model, self.policy, self.math = model, policy, arithmetic(model.size)
@@ -109,6 +108,6 @@ class Chain:
         split = [radicals.terms(r) for r in rewards]
         parts = {}
         for d in {d for terms in split for d in terms}:
-            numerators, unit = over_one_denominator(terms.get(d, Fraction(0)) for terms in split)
+            numerators, unit = over_one_denominator([terms.get(d, 0) for terms in split])
             parts[d] = self.totals(numerators).fractions(unit)
         return [radicals.from_terms((d, part[s]) for d, part in parts.items()) for s in range(len(rewards))]

@@ -18,7 +18,7 @@ def solve_block(rows: list[Equation], constants: list[Integer], gcd: Any) -> tup
     n = len(rows)
     if n <= ANY_ORDER:
         return eliminate(rows, constants, gcd)
-    order = sparse_order(rows, 8 * n + n * n // 30 if n <= MAX_DENSE else MAX_SPARSE_WORK)
+    order = sparse_order(rows, 40 * n + n * n // 10 if n <= MAX_DENSE else MAX_SPARSE_WORK)
     if order is None:
         return solve_dense(rows, constants)
     place = {k: i for i, k in enumerate(order)}
@@ -33,21 +33,25 @@ def eliminate(rows: list[Equation], constants: list[Integer], gcd: Any) -> tuple
     determinant = 1
     for i, (row, constant) in enumerate(zip(rows, constants)):
         multiple = 1  # Of the original row.
-        while (k := min(row)) < i:
+        k = min(row)
+        while k < i:
             pivot, other, other_constant = upper[k]
-            factor = row.pop(k)
+            factor = -row.pop(k)
             for j in row:
                 row[j] *= pivot
             for j, c in other.items():
-                row[j] = row.get(j, 0) - factor * c
-            constant = constant * pivot - factor * other_constant
-            common = gcd(multiple * pivot, *row.values(), constant) if multiple != 1 else 1
+                row[j] = row[j] + factor * c if j in row else factor * c
+            constant = constant * pivot + factor * other_constant
             multiple *= pivot
-            if common != 1:
-                for j in row:
-                    row[j] //= common
-                constant //= common
-                multiple //= common
+            k = min(row)
+            # Cancelling takes a pass over the row, so it waits until the row is done or has grown long.
+            if k == i or multiple.bit_length() > 1000 + 4 * pivot.bit_length():
+                common = gcd(multiple, *row.values(), constant)
+                if common != 1:
+                    for j in row:
+                        row[j] //= common
+                    constant //= common
+                    multiple //= common
         pivot = row.pop(i)
         determinant = determinant * pivot // multiple
         upper.append((pivot, row, constant))

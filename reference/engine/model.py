@@ -8,9 +8,9 @@ nothing. With values counted in 1/unit, a backup needs no division:
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, chain, islice, repeat
+from itertools import accumulate, chain, compress, islice, repeat, tee
 from math import lcm, log10
-from operator import add, itemgetter, mul
+from operator import add, mul, sub
 from typing import Any
 
 from reference.errors import TooLarge
@@ -26,16 +26,15 @@ def groups(values: Iterable[Any], sizes: Sequence[int]) -> Iterator[Iterator[Any
     return map(islice, repeat(iter(values)), sizes)
 
 
-def over_one_denominator(numbers: Iterable[int | Fraction]) -> tuple[list[int], int]:
-    ratios = [x.as_integer_ratio() for x in numbers]
-    distinct = set(ratios)
-    common = 1
-    for denominator in set(map(itemgetter(1), distinct)):
+def over_one_denominator(numbers: Sequence[int | Fraction]) -> tuple[list[int], int]:
+    denominators = [x.denominator for x in numbers]
+    distinct, common = set(denominators), 1
+    for denominator in distinct:
         common = lcm(common, denominator)
-        if common.bit_length() > 8 * MAX_DIGITS:
+        if common.bit_length() > 4 * MAX_DIGITS:
             raise TooLarge(f"the numbers need a common denominator of over {MAX_DIGITS:,} digits: round them")
-    numerators = {(top, bottom): top * (common // bottom) for top, bottom in distinct}
-    return list(map(numerators.__getitem__, ratios)), common
+    factor = {denominator: common // denominator for denominator in distinct}
+    return [x.numerator * factor[d] for x, d in zip(numbers, denominators)], common
 
 
 class Model:
@@ -53,6 +52,9 @@ class Model:
         self.gamma, self.rational = gamma, rational
         self.first_row = [0, *accumulate(choices)]
         self.first_outcome = [0, *accumulate(widths)]
+        self._ends_row = [False] * (len(self.targets) + 1)
+        for i in self.first_outcome:
+            self._ends_row[i] = True
         self.shares, self.whole = over_one_denominator(probabilities)
         self.scale = self.whole * gamma.denominator
         self.weights = list(map(mul, self.shares, repeat(gamma.numerator)))
@@ -61,8 +63,12 @@ class Model:
         self.rewards: list[Number] = list(map(mul, means, repeat(gamma.denominator)))
 
     def row_sums(self, terms: Iterable[Number]) -> Iterable[Number]:
-        """From a term for each outcome, a sum for each row."""
-        return terms if len(self.widths) == len(self.targets) else map(sum, groups(terms, self.widths))
+        """From a term for each outcome, a sum for each row. Differences of a running total are the quickest."""
+        if len(self.widths) == len(self.targets):
+            return terms
+        before, after = tee(compress(accumulate(terms, initial=0), self._ends_row))
+        next(after)
+        return map(sub, after, before)
 
     def futures(self, V: Sequence[Number]) -> Iterable[Number]:
         """scale · γ Σ p V(s') for each row."""

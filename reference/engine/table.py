@@ -68,11 +68,12 @@ def _compile(transitions: Transitions, gamma: Fraction) -> tuple[Columns, Model]
     widths = list(map(len, rows))
     if sum(widths) > MAX_OUTCOMES:
         raise TooLarge(f"there are {sum(widths):,} transitions, and the limit is {MAX_OUTCOMES:,}")
-    p, successors, r = zip(*chain.from_iterable(rows), strict=True)
+    outcomes = list(chain.from_iterable(rows))
+    p, successors, r = [p for p, _, _ in outcomes], [s2 for _, s2, _ in outcomes], [r for _, _, r in outcomes]
     if not RATIONAL.issuperset(map(type, p)):
-        p = tuple(map(exact, p))
+        p = list(map(exact, p))
     if not (rational := RATIONAL.issuperset(map(type, r))):
-        r = tuple(map(exact, r))
+        r = list(map(exact, r))
         rational = Radical not in map(type, r)
     columns = Columns(list(transitions), list(map(tuple, transitions.values())), widths, (p, successors, r))
     number = {s: i for i, s in enumerate(columns.states)}
