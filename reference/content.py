@@ -175,7 +175,8 @@ def code(words: object) -> Text:
 
 def tex_name(words: object) -> str:
     """Anyone's words, such as a state's name, for use inside mathematics."""
-    return r"\text{" + re.sub(r"[\\{}$&#%_^~]", lambda match: TEX_ESCAPES[match[0]], str(words)) + "}"
+    signs = (sign if sign.isprintable() else "\ufffd" for sign in re.sub(r"\s", " ", str(words)))
+    return r"\text{" + "".join(TEX_ESCAPES.get(sign, sign) for sign in signs) + "}"
 
 
 TEX_ESCAPES: Mapping[str, str] = {

@@ -1,0 +1,14 @@
+"""Keys, handouts and solutions as text, Markdown, LaTeX and PDF."""
+
+from importlib import import_module
+
+from reference.content import Document
+
+_RENDERERS = {"text": "text", "md": "markdown", "tex": "latex", "pdf": "pdf"}
+FORMATS = tuple(_RENDERERS)
+
+
+def render(document: Document, format: str) -> bytes:
+    """The document as a file in one of `FORMATS`."""
+    content: str | bytes = import_module(f"{__name__}.{_RENDERERS[format]}").render(document)
+    return content.encode() if isinstance(content, str) else content

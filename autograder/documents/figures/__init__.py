@@ -1,0 +1,17 @@
+"""Figures as shapes, laid out once for both LaTeX and PDF."""
+
+from autograder.documents.figures import charts, graph, grid
+from autograder.documents.figures.drawing import Shape
+from reference.content import Board, Figure, Graph, Grid, Plot
+
+
+def draw(figure: Figure) -> list[Shape]:
+    if isinstance(figure, Graph):
+        return graph.draw(figure)
+    if isinstance(figure, Grid):
+        return grid.draw_grid(figure)
+    if isinstance(figure, Board):
+        return grid.draw_board(figure)
+    if isinstance(figure, Plot):
+        return charts.draw_plot(figure)
+    return charts.draw_bars(figure)

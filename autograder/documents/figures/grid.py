@@ -1,0 +1,92 @@
+"""Grid worlds and Pac-Man boards."""
+
+import cmath
+import math
+
+from autograder.documents.figures.drawing import Disc, Label, Path, Shape, arrowhead, beside, box, extent
+from reference.content import Board, Grid, Square
+
+_DIRECTIONS = {"up": 1j, "down": -1j, "left": -1, "right": 1}
+_CORNER = 0.5 + 0.5j
+_BOARD_SQUARE = 0.46
+
+
+def draw_grid(grid: Grid) -> list[Shape]:
+    squares = {(r, c): square for r, row in enumerate(grid.rows) for c, square in enumerate(row)}
+    side = max(map(_side, squares.values()), default=1)
+    height, width = len(grid.rows), max(map(len, grid.rows), default=0)
+
+    def centre(row: float, column: float) -> complex:
+        return complex(column, -row) * side
+
+    shapes = [shape for cell, square in squares.items() for shape in _square(square, centre(*cell), side)]
+    shapes += [Path([centre(r - 0.5, -0.5), centre(r - 0.5, width - 0.5)], "rule") for r in range(1, height)]
+    shapes += [Path([centre(-0.5, c - 0.5), centre(height - 0.5, c - 0.5)], "rule") for c in range(1, width)]
+    shapes.append(box(centre(height - 0.5, -0.5), centre(-0.5, width - 0.5)))
+    for first, second in grid.barriers:
+        middle, across = (centre(*first) + centre(*second)) / 2, (centre(*first) - centre(*second)) * 0.5j
+        shapes.append(Path([middle - across, middle + across], weight=3))
+    shapes += [beside(centre(height - 0.5, c), -1j, text, 8) for c, text in enumerate(grid.column_labels)]
+    shapes += [beside(centre(r, -0.5) - 0.05, -1, text, 8) for r, text in enumerate(grid.row_labels)]
+    return shapes
+
+
+def _side(square: Square) -> float:
+    """The least side that holds what is in the square."""
+    shared = bool(square.value) + bool(square.label) + bool(square.arrows) > 1
+    words = max(extent(square.value).real, extent(square.label, 7 if shared else 9).real) * 2
+    return max(1.4 if shared else 0.8, words + (0.6 if square.arrows and square.value else 0.3))
+
+
+def _square(square: Square, centre: complex, side: float) -> list[Shape]:
+    shapes: list[Shape] = []
+    if square.wall or square.shaded:
+        shapes.append(
+            box(centre - _CORNER * side, centre + _CORNER * side, None, "wall" if square.wall else "tint")
+        )
+    if square.terminal:
+        shapes.append(box(centre - _CORNER * (side - 0.14), centre + _CORNER * (side - 0.14)))
+    colour = "paper" if square.wall else "ink"
+    if square.label and (square.value or square.arrows):
+        half = extent(square.label, 7)
+        corner = complex(half.real + 0.11 - side / 2, side / 2 - half.imag - 0.08)
+        shapes.append(Label(centre + corner, square.label, 7, colour))
+    elif square.label:
+        shapes.append(Label(centre, square.label, 9, colour))
+    if square.value:
+        shapes.append(Label(centre, square.value, 9, colour))
+    for direction in (_DIRECTIONS[arrow] for arrow in square.arrows):
+        if square.value:  # At the edge, clear of the number.
+            shapes.append(arrowhead(centre + direction * (side / 2 - 0.04), direction, "accent", 0.26))
+        else:
+            tail = centre - direction * side * (0.27 if len(square.arrows) == 1 else 0)
+            tip = centre + direction * side * (0.27 if len(square.arrows) == 1 else 0.38)
+            shapes += [
+                Path([tail, tip - direction * 0.1], "accent", weight=1),
+                arrowhead(tip, direction, "accent"),
+            ]
+    return shapes
+
+
+def draw_board(board: Board) -> list[Shape]:
+    side = _BOARD_SQUARE
+    size = complex(max(map(len, board.rows), default=0), -len(board.rows)) * side
+    shapes: list[Shape] = [box(0, size, None, "faint")]
+    for r, row in enumerate(board.rows):
+        for c, sign in enumerate(row):
+            centre = complex(c + 0.5, -r - 0.5) * side
+            if sign == "#":
+                shapes.append(box(centre - _CORNER * side, centre + _CORNER * side, "wall", "wall"))
+            elif sign in ".o":
+                shapes.append(
+                    Disc(centre, 0.04, None, "ink") if sign == "." else Disc(centre, 0.12, "ink", "paper")
+                )
+            elif sign == "P":
+                rim = [centre + cmath.rect(0.19, math.radians(angle)) for angle in range(-145, 146, 10)]
+                shapes.append(Path([centre, *rim], "ink", "yellow", 0.4))
+            elif sign in "BR":
+                dome = [centre + cmath.rect(0.19, math.radians(angle)) for angle in range(0, 181, 15)]
+                hem = [centre + complex(0.19 * (k / 3 - 1), -0.2 + 0.06 * (k % 2)) for k in range(7)]
+                shapes.append(Path(dome + hem, None, "blue" if sign == "B" else "red"))
+                shapes.append(Label(centre + 0.01j, f"**{sign}**", 7, "paper"))  # For a black and white copy.
+    return [*shapes, box(0, size)._replace(weight=1.5, stroke="wall")]

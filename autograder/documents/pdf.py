@@ -1,0 +1,135 @@
+"""A document as PDF, typeset by Typst with the fonts that it carries. All words reach it as strings."""
+
+import re
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+from tempfile import TemporaryDirectory
+
+import typst
+
+from autograder.documents.figures import draw
+from autograder.documents.figures.drawing import COLOURS, Disc, Label, Shape, bounds
+from autograder.documents.formula.parser import parse
+from autograder.documents.formula.to_typst import string, to_typst
+from autograder.documents.inline import is_prose, unstyled
+from autograder.documents.markup import Span, spans
+from autograder.documents.plain_figures import describe, too_dense
+from autograder.text import plain
+from reference.content import (
+    Block,
+    Code,
+    Document,
+    Figure,
+    Heading,
+    Items,
+    Math,
+    Panel,
+    Row,
+    Space,
+    Table,
+    Text,
+)
+
+_LONG_WORD = re.compile(r"\S{30}(?=\S{10})")
+
+
+def render(document: Document) -> bytes:
+    with TemporaryDirectory() as empty:  # The root of all that Typst may read.
+        return typst.compile(source(document).encode(), root=empty)
+
+
+def source(document: Document) -> str:
+    palette = ", ".join(f'{name}: rgb("{code}")' for name, code in COLOURS.items())
+    style = files(__package__).joinpath("style.typ").read_text("utf-8")
+    titles = f"{string(unstyled(document.title))}, {_content(document.title)}, {_content(document.subtitle)}"
+    return f"#let c = ({palette})\n{style}\n#show: sheet.with({titles})\n{_blocks(document.blocks)}\n"
+
+
+def _blocks(blocks: Sequence[Block]) -> str:
+    following = [*blocks[1:], ""]
+    return "\n\n".join(
+        # A line that introduces a table, figure or formula stays on its page.
+        f"#block(sticky: true, {_content(block)})"
+        if isinstance(block, str) and block.endswith(":") and not isinstance(after, str)
+        else "#" + _block(block)
+        for block, after in zip(blocks, following)
+    )
+
+
+def _block(block: Block) -> str:
+    """A Typst expression."""
+    if isinstance(block, str):
+        return f"par({_content(block)})"
+    if isinstance(block, Heading):
+        return f"title-line({block.level}, {_content(block.text)}, {_content(block.aside)})"
+    if isinstance(block, Math):
+        return f"formula($ {to_typst(parse(block.latex, True))} $)"
+    if isinstance(block, Items):
+        return f"{'enum' if block.numbered else 'list'}({', '.join(map(_content, block.items))})"
+    if isinstance(block, Code):
+        return f"listing({string(plain(block.source).rstrip())}, {string(block.language)})"
+    if isinstance(block, Row):
+        return f"side-by-side({', '.join(_table(b) if isinstance(b, Table) else _figure(b) for b in block.blocks)})"
+    if isinstance(block, Space):
+        return f"room({block.lines})"
+    if isinstance(block, Panel):
+        return f"panel({_content(block.title)}, {string(block.tone)})[{_blocks(block.blocks)}]"
+    if isinstance(block, Table):
+        return f"centred({_table(block)})"
+    return f"[{_blocks(describe(block))}]" if too_dense(block) else f"centred(shrunk({_figure(block)}))"
+
+
+def _content(text: Text) -> str:
+    return "[" + "".join(f"#{_span(span)};" for span in spans(text)) + "]"
+
+
+def _span(span: Span) -> str:
+    if span.kind == "math":
+        code = f"${to_typst(parse(span.content))}$"
+        code = f"box({code})" if len(span.content) < 30 else f"({code})"  # A short formula is never split.
+    else:
+        code = string(_LONG_WORD.sub("\\g<0>\u200b", span.content))
+        code = f"raw({code})" if span.kind == "code" else code
+    code = f"strong({code})" if span.bold else code
+    return f"emph({code})" if span.italic else code
+
+
+def _array(items: Iterable[str]) -> str:
+    return "(" + "".join(f"{item}, " for item in items) + ")"
+
+
+def _table(table: Table) -> str:
+    width = max(map(len, [table.header, *table.rows])) or 1
+    rows = [[*row, *[""] * (width - len(row))] for row in [table.header, *table.rows]]
+    cells = [["blank" if cell is None else _content(cell) for cell in row] for row in rows]
+    aligns = ("left" if is_prose(column[1:]) else "center" for column in zip(*rows))
+    header = _array(cells[0] if table.header else ())
+    body = _array(cell for row in cells[1:] for cell in row)
+    return f"data({_array(aligns)}, {header}, {body}, {table.row_headers}, {_content(table.caption)})"
+
+
+def _figure(figure: Figure) -> str:
+    shapes = draw(figure)
+    low, high = bounds(shapes)
+    corner, size = complex(low.real, high.imag), high - low
+    drawn = _array(_shape(shape, corner) for shape in shapes)
+    return f"picture({size.real:.2f}cm, {size.imag:.2f}cm, {drawn}, {_content(figure.caption)})"
+
+
+def _shape(shape: Shape, corner: complex) -> str:
+    def at(point: complex) -> str:
+        return f"({point.real - corner.real:.3f}cm, {corner.imag - point.imag:.3f}cm)"
+
+    def colour(name: str | None) -> str:
+        return f"c.{name}" if name else "none"
+
+    if isinstance(shape, Label):
+        words = _content(shape.text) if shape.upright else f"rotate(-90deg, {_content(shape.text)})"
+        return f"tag({at(shape.centre)}, {shape.size}pt, c.{shape.colour}, {words})"
+    if isinstance(shape, Disc):
+        return f"disc({at(shape.centre)}, {shape.radius:.3f}cm, {colour(shape.stroke)}, {colour(shape.fill)})"
+    stroke = f"{shape.weight}pt + c.{shape.stroke}" if shape.stroke else "none"
+    points = ", ".join(map(at, shape.points))
+    if shape.fill:
+        return f"polygon(stroke: {stroke}, fill: c.{shape.fill}, {points})"
+    return f"{'bend' if shape.curved else 'lines'}({stroke}, {points})"

@@ -1,0 +1,151 @@
+"""Figures as tables and lines of characters, for text and Markdown."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from autograder.documents.inline import columns, unstyled
+from reference.content import (
+    Axis,
+    Bars,
+    Block,
+    Board,
+    Code,
+    Figure,
+    Graph,
+    Grid,
+    Items,
+    Node,
+    Plot,
+    Point,
+    Square,
+    Table,
+    Text,
+    literal,
+    show,
+)
+
+_ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+_BOARD_SIGNS = {
+    "#": "wall", ".": "dot", "o": "capsule", "_": "empty", "P": "Pac-Man", "B": "blue ghost", "R": "red ghost",
+}  # fmt: skip
+_PLOT_COLUMNS, _PLOT_ROWS, _LONGEST_BAR = 51, 13, 30
+_MOST_NODES, _MOST_EDGES = 20, 80
+
+
+def describe(figure: Figure) -> list[Block]:
+    caption: list[Block] = [f"*{figure.caption}*"] if figure.caption else []
+    if isinstance(figure, Graph):
+        return _graph(figure)
+    if isinstance(figure, Grid):
+        return _grid(figure)
+    if isinstance(figure, Board):
+        legend = ", ".join(
+            f"`{sign}` {name}" for sign, name in _BOARD_SIGNS.items() if sign in "".join(figure.rows)
+        )
+        return [*caption, Code("\n".join(" ".join(row) for row in figure.rows)), legend]
+    return caption + (_plot(figure) if isinstance(figure, Plot) else _bars(figure))
+
+
+def too_dense(figure: Figure) -> bool:
+    """Whether a table of its edges is easier to read than any drawing."""
+    return isinstance(figure, Graph) and (len(figure.nodes) > _MOST_NODES or len(figure.edges) > _MOST_EDGES)
+
+
+def node_label(node: Node) -> Text:
+    return literal(node.name) if node.label is None else node.label
+
+
+def _graph(graph: Graph) -> list[Block]:
+    names = {node.name: node_label(node) for node in graph.nodes}
+    nodes = (
+        "Nodes: " + ", ".join(names[node.name] + " (terminal)" * node.terminal for node in graph.nodes) + "."
+    )
+    width = 3 if any(edge.label for edge in graph.edges) else 2
+    rows = [[names[edge.source], names[edge.target], edge.label][:width] for edge in graph.edges]
+    if not rows:
+        return [f"{graph.caption} {nodes}".strip()]
+    return [Table(["From", "To", "Label"][:width], rows, graph.caption, 0), nodes]
+
+
+def _square(square: Square) -> Text:
+    words = " ".join(filter(None, (square.label, square.value, "".join(_ARROWS[a] for a in square.arrows))))
+    if square.wall:
+        return words or "#"
+    return f"[{words or 'end'}]" if square.terminal else words or "."
+
+
+def _grid(grid: Grid) -> list[Block]:
+    rows = [[*grid.row_labels[r : r + 1], *map(_square, row)] for r, row in enumerate(grid.rows)]
+    corner = [""] * bool(grid.row_labels)
+    table = Table(
+        [*corner, *grid.column_labels] if grid.column_labels else [], rows, grid.caption, len(corner)
+    )
+    walls = [
+        f"row {a[0] + 1}, column {a[1] + 1} and row {b[0] + 1}, column {b[1] + 1}" for a, b in grid.barriers
+    ]
+    return [
+        table,
+        *([f"Counting from the top left, a wall stands between {'; '.join(walls)}."] if walls else []),
+    ]
+
+
+def ticks(axis: Axis) -> Sequence[tuple[float, Text]]:
+    if axis.ticks:
+        return axis.ticks
+    rough = (axis.high - axis.low) / 7
+    step = next(size for m in (1, 2, 5, 10) if (size := m * 10.0 ** math.floor(math.log10(rough))) >= rough)
+    multiples = range(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
+    return [(k * step, f"${k * step:g}$") for k in multiples]
+
+
+def height_at(curve: Sequence[Point], x: float) -> float | None:
+    for (x0, y0), (x1, y1) in pairwise(curve):
+        if x0 - 1e-9 <= x <= x1 + 1e-9 and x0 < x1:
+            return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+    return None
+
+
+def _plot(plot: Plot) -> list[Block]:
+    def row(y: float) -> int:
+        return round((plot.y.high - y) / (plot.y.high - plot.y.low) * (_PLOT_ROWS - 1))
+
+    def column(x: float) -> int:
+        return round((x - plot.x.low) / (plot.x.high - plot.x.low) * (_PLOT_COLUMNS - 1))
+
+    marks = {}
+    for c in range(_PLOT_COLUMNS):
+        y = height_at(plot.curve, plot.x.low + (plot.x.high - plot.x.low) * c / (_PLOT_COLUMNS - 1))
+        if y is not None:
+            inside = {"below": lambda r, y=y: r > row(y), "above": lambda r, y=y: r < row(y)}.get(
+                plot.shade or ""
+            )
+            marks |= {(r, c): ":" for r in range(_PLOT_ROWS) if inside and inside(r)} | {(row(y), c): "*"}
+    marks |= {(row(y), column(x)): chr(ord("A") + k) for k, ((x, y), _) in enumerate(plot.points)}
+    side = {row(y): unstyled(text) for y, text in ticks(plot.y)}
+    margin = max(map(len, side.values()), default=0) + 1
+    lines = [unstyled(plot.y.label)]
+    for r in range(_PLOT_ROWS):
+        cells = "".join(marks.get((r, c), " ") for c in range(_PLOT_COLUMNS))
+        lines.append(f"{side.get(r, ''):>{margin - 1}} |{cells}".rstrip())
+    scale = ""
+    for x, text in ticks(plot.x):
+        scale = scale.ljust(margin + 1 + column(x)) + unstyled(text) + " "
+    lines += [f"{'':{margin}}+{'-' * _PLOT_COLUMNS} {unstyled(plot.x.label)}", scale.rstrip()]
+    legend = [f"{chr(ord('A') + k)}: {text}" for k, (_, text) in enumerate(plot.points) if text]
+    legend += [f"Shaded (`:`): {plot.region_label}"] if plot.shade and plot.region_label else []
+    return [Code("\n".join(lines)), *([Items(legend)] if legend else [])]
+
+
+def _bars(chart: Bars) -> list[Block]:
+    names = [unstyled(text) for text in (chart.x_label, *(text for text, _ in chart.bars))]
+    width = max(map(columns, names))
+    tallest = max((abs(height) for _, height in chart.bars if height), default=1)
+    bars = [
+        "" if h is None else f"{'#' * round(h / tallest * _LONGEST_BAR)} {show(h)}".lstrip()
+        for _, h in chart.bars
+    ]
+    lines = (
+        f"{name:>{width}} | {bar}".rstrip() for name, bar in zip(names, [unstyled(chart.y_label), *bars])
+    )
+    return [Code("\n".join(lines))]
