@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 Status = Literal["returned", "raised", "unusable", "missing", "exited", "timeout", "memory", "crashed"]
+CONTINUING: tuple[Status, ...] = ("returned", "raised", "unusable")  # Any other status ends a function.
 
 
 class Batch(NamedTuple):

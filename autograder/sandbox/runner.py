@@ -1,0 +1,109 @@
+"""A submission, loaded behind walls. Its supervisor has a thread, so the caller is free meanwhile."""
+
+from __future__ import annotations
+
+import queue
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from autograder.errors import GraderFault, UploadError
+from autograder.sandbox.protocol import Batch, Outcome
+from autograder.sandbox.supervisor import Supervisor
+from autograder.sandbox.walls import require_walls
+
+if TYPE_CHECKING:
+    from autograder.assignment import Limits
+    from autograder.intake import Upload
+    from autograder.interfaces import Interface
+
+    Results = queue.SimpleQueue[list[Outcome] | None]
+
+
+class Sandbox:
+    """A `Runner`, for the length of a `with` block.
+
+    `notes`, `uses` and what `run` yields raise UploadError if the code does not compile, and GraderFault
+    if the sandbox fails or the deadline passes. The batches' seconds are used as they are given.
+    """
+
+    def __init__(self, upload: Upload, interface: Interface, limits: Limits, isolation: str = "auto") -> None:
+        require_walls(isolation)
+        plan = {
+            "driver": interface.driver,
+            "files": [name for name in interface.files if name in upload.files],
+            "memory_mb": limits.memory_mb,
+        }
+        self._supervisor = Supervisor(
+            upload.folder, isolation, plan, limits.time_factor, limits.deadline_seconds
+        )
+        self._jobs: queue.SimpleQueue[tuple[Sequence[Batch], Results] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._supervise, daemon=True)
+        self._loaded = threading.Event()
+        self._first_load: tuple[Sequence[str], Mapping[str, Sequence[str]]] | None = None
+        self._failure: Exception | None = None
+
+    def __enter__(self) -> Sandbox:
+        try:
+            self._supervisor.start()
+        except OSError as error:
+            raise GraderFault(f"The sandbox did not start: {error}") from error
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._supervisor.cancelled.set()
+        self._jobs.put(None)
+        self._thread.join()
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self._load()[0]
+
+    @property
+    def uses(self) -> Mapping[str, Sequence[str]]:
+        return self._load()[1]
+
+    def run(self, batches: Sequence[Batch]) -> Iterator[list[Outcome]]:
+        results: Results = queue.SimpleQueue()
+        self._jobs.put((list(batches), results))
+        return self._collect(results)
+
+    def _collect(self, results: Results) -> Iterator[list[Outcome]]:
+        while (outcomes := results.get()) is not None:
+            yield outcomes
+        if self._failure is not None:
+            raise self._failure
+
+    def _load(self) -> tuple[Sequence[str], Mapping[str, Sequence[str]]]:
+        self._loaded.wait()
+        if self._first_load is None:
+            assert self._failure is not None
+            raise self._failure
+        return self._first_load
+
+    def _supervise(self) -> None:
+        supervisor = self._supervisor
+        try:
+            supervisor.load()
+            # Fixed before any call is sent: a later load could repeat what a hidden case held.
+            self._first_load = supervisor.loading.notes(), supervisor.loading.uses
+        except Exception as error:
+            self._fail(error)
+        self._loaded.set()
+        while job := self._jobs.get():
+            batches, results = job
+            try:
+                for outcomes in supervisor.run(batches) if self._failure is None else ():
+                    results.put(outcomes)
+            except Exception as error:
+                self._fail(error)
+            results.put(None)
+        supervisor.stop()
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, UploadError | GraderFault):
+            self._failure = error
+        else:
+            self._failure = GraderFault(f"The sandbox failed: {error!r}")
+            self._failure.__cause__ = error

@@ -1,0 +1,130 @@
+"""Getting an outcome for every batch, with a new worker whenever the last one is lost."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import UploadError
+from autograder.sandbox import wire
+from autograder.sandbox.loading import Loading
+from autograder.sandbox.process import WorkerProcess
+from autograder.sandbox.protocol import CONTINUING, Batch, Outcome, Status
+from autograder.sandbox.watch import Allowance, Stopped, Watch, garbled
+from autograder.text import clip, plain
+
+_REPORTED: tuple[Status, ...] = (*CONTINUING, "missing", "exited", "memory")
+
+
+class Supervisor:
+    def __init__(
+        self, upload: Path, isolation: str, plan: dict[str, Any], time_factor: float, seconds: float
+    ):
+        self.loading = Loading(time_factor)
+        self.cancelled = threading.Event()
+        self._upload, self._isolation, self._plan = upload, isolation, plan
+        self._deadline = time.monotonic() + seconds
+        self._watch: Watch | None = None
+        self._loaded = False
+        self._called: set[str] = set()  # The functions that have run in this worker.
+
+    def start(self) -> Watch:
+        if self._watch is None:
+            process = WorkerProcess(self._upload, self._isolation, {**self._plan, **self.loading.plan()})
+            self._watch = Watch(process, self._deadline, self.cancelled)
+        return self._watch
+
+    def stop(self) -> None:
+        if self._watch is not None:
+            self._watch.close()
+        self._watch, self._loaded, self._called = None, False, set()
+
+    def load(self) -> Watch:
+        while not self._loaded:
+            self.start().wait_until_ready()
+            self._loaded = self.loading.follow(self.start(), len(self._plan["files"]))
+            if not self._loaded:
+                self.stop()
+        return self.start()
+
+    def run(self, batches: Sequence[Batch]) -> Iterator[list[Outcome]]:
+        pending = deque(batches)
+        ended: dict[str, Outcome] = {}
+        sent = False
+        while pending:
+            batch = pending[0]
+            if not batch.calls or batch.function in ended:
+                yield [ended[batch.function]] if batch.calls else []
+                pending.popleft()
+                continue
+            try:
+                watch = self.load()
+            except UploadError as error:  # It loaded before. Calls have been seen, so this is no public note.
+                ended.update({b.function: Outcome("crashed", detail=str(error)) for b in pending} | ended)
+                self.stop()
+                continue
+            if not sent:
+                watch.process.send([(b.function, list(b.calls)) for b in pending if b.function not in ended])
+                sent = True
+            outcomes, lost = self._follow(watch, batch)
+            last = outcomes[-1]
+            shared = bool(self._called - {batch.function})
+            self._called.add(batch.function)
+            if lost:
+                self.stop()
+                sent = False
+                # Memory, files or threads that another function left behind must not fail this one.
+                if shared and (last.status != "timeout" or watch.threads > 1):
+                    continue
+            if last.status not in CONTINUING:
+                ended[batch.function] = last._replace(seconds=0.0)
+            yield outcomes
+            pending.popleft()
+
+    def _follow(self, watch: Watch, batch: Batch) -> tuple[list[Outcome], bool]:
+        """A batch's outcomes, and whether its worker is past further use."""
+        outcomes: list[Outcome] = []
+        total = Allowance(batch.total_seconds, f"for {len(batch.calls)} calls")
+        unpacker = wire.Unpacker()
+        # Answers are about as large as their questions. This bounds our memory, whatever comes back.
+        room = wire.MAX_ITEMS + sum(100 + len(call) for call in batch.calls)
+        try:
+            for _ in batch.calls:
+                call = Allowance(batch.call_seconds, "for one call")
+                outcome = _outcome(watch.message(call, total), unpacker, batch.call_seconds)
+                if unpacker.items > room and outcome.status == "returned":
+                    outcome = outcome._replace(status="unusable", value=None, detail=wire.TOO_LARGE)
+                outcomes.append(outcome)
+                if outcome.status not in CONTINUING:
+                    break
+            return outcomes, outcomes[-1].status == "memory"
+        except wire.Garbled:
+            stop = garbled()
+        except Stopped as stopped:
+            stop = stopped
+        detail = f"Your code {stop.reason}." + (f" It was here:\n{stop.where}" if stop.where else "")
+        printed = _shown(stop.printed, wire.MAX_PRINTED)
+        return [
+            *outcomes,
+            Outcome(stop.status, None, "", _shown(detail, wire.MAX_DETAIL), printed, call.cpu),
+        ], True
+
+
+def _outcome(message: list[Any], unpacker: wire.Unpacker, most_seconds: float) -> Outcome:
+    match message:
+        case [status, float(seconds), packed, str(error), str(detail), str(printed)] if status in _REPORTED:
+            return Outcome(
+                status,
+                unpacker.value(packed) if status == "returned" else None,
+                _shown(error, 80),
+                _shown(detail, wire.MAX_DETAIL),
+                _shown(printed, wire.MAX_PRINTED),
+                min(seconds, most_seconds) if seconds > 0 else 0.0,
+            )
+    raise wire.Garbled
+
+
+def _shown(text: str, limit: int) -> str:
+    return text and clip(plain(text[: limit + 1]), limit)

@@ -1,0 +1,75 @@
+"""What the worker sends: one JSON array a line, whose first item says what it is.
+
+    ["ready"]                                  the walls are up and proved; student code runs after this
+    ["statement", file, number, line, kind]    a top-level statement starts
+    ["skipped", file, line, reason]            it failed
+    ["spare", file, number]                    it was slow, and no function needs what it made
+    ["loaded", uses, broken]                   `broken` explains each file that does not compile
+    [status, seconds, value, error, detail, printed]   a call ended
+    ["stopped", where, printed]                the answer to our signal that time is up
+
+In a value, a tuple is {"t": items} and a dict is {"k": keys, "v": values}. Student code can write to the
+same pipe, so every line after "ready" is only a claim, and is checked as it is read.
+"""
+
+import json
+from typing import Any
+
+MAX_LINE_BYTES = 1 << 20
+MAX_ITEMS = 20_000
+MAX_DEPTH = 12
+MAX_PRINTED = 1000
+MAX_DETAIL = 2000
+SCALARS = frozenset({type(None), bool, int, float})
+CHARACTERS_PER_ITEM = 16
+TOO_LARGE = "The result is far larger than any answer here."
+
+
+class Garbled(Exception):
+    """Something that our worker would not have sent."""
+
+
+def _integer(digits: str) -> int | float:
+    return int(digits) if len(digits) < 100 else float(digits)  # So that no sum of ours can overflow.
+
+
+_decode = json.JSONDecoder(parse_int=_integer).decode
+
+
+def parse(line: bytes) -> list[Any]:
+    try:
+        message = _decode(line.decode("ascii"))
+    except (ValueError, RecursionError) as error:
+        raise Garbled from error
+    if type(message) is not list or not message or type(message[0]) is not str:
+        raise Garbled
+    return message
+
+
+class Unpacker:
+    """Rebuilds values, and counts their items so that the caller can bound what it keeps."""
+
+    def __init__(self) -> None:
+        self.items = 0
+
+    def value(self, packed: Any) -> Any:
+        try:
+            return self._each([packed], 0)[0]
+        except (TypeError, KeyError) as error:
+            raise Garbled from error
+
+    def _each(self, items: Any, depth: int) -> list[Any]:
+        if type(items) is not list or depth > MAX_DEPTH:
+            raise Garbled
+        self.items += len(items)
+        for index, item in enumerate(items):
+            kind = type(item)
+            if kind is str:
+                self.items += len(item) // CHARACTERS_PER_ITEM
+            elif kind is list:
+                self._each(item, depth + 1)
+            elif kind is dict and "t" in item:
+                items[index] = tuple(self._each(item["t"], depth + 1))
+            elif kind is dict:
+                items[index] = dict(zip(self._each(item["k"], depth + 1), self._each(item["v"], depth + 1)))
+        return items

@@ -1,0 +1,118 @@
+"""Raising the walls around this process, and proving that they hold before any student code runs."""
+
+import _signal  # type: ignore[import-not-found]  # Far quicker to import than `signal`.
+import _thread
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+FILE_MEGABYTES = 16
+_OPEN_FILES = 32
+_THREAD_STACK_BYTES = 2 << 20
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_SECCOMP_MODE_FILTER = 2
+_LANDLOCK_RESTRICT_SELF = 446
+
+
+def confine(walls: dict[str, Any] | None, memory_mb: int, numpy: str | None) -> str | None:
+    """Confine this process for good, and give the path by which it now reaches numpy."""
+    _set_limits(memory_mb)
+    if walls is None:
+        return numpy
+    import ctypes
+
+    libc = ctypes.CDLL(None, use_errno=True)
+
+    def call(function: Any, *arguments: int) -> None:
+        padded = (*arguments, 0, 0, 0, 0)[:5]
+        if function(*map(ctypes.c_ulong, padded)) != 0:
+            raise OSError(ctypes.get_errno(), f"{function.__name__}{arguments} failed")
+
+    grader = os.getppid()
+    if walls["user"] is not None:
+        numpy = _become(walls["user"], numpy)
+    call(libc.prctl, _PR_SET_PDEATHSIG, _signal.SIGKILL)  # After the change of user, which clears it.
+    call(libc.prctl, _PR_SET_NO_NEW_PRIVS, 1)
+    if walls["rules"] is not None:
+        call(libc.syscall, _LANDLOCK_RESTRICT_SELF, walls["rules"])
+        os.close(walls["rules"])
+
+    class Program(ctypes.Structure):
+        _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+    program = Program(len(walls["syscalls"]) // 8, walls["syscalls"])
+    call(libc.prctl, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program))
+    _prove(grader, libc, numpy)
+    return numpy
+
+
+def on_time_up(handler: Callable[[int, Any], None]) -> None:
+    if sys.platform != "win32":
+        _signal.signal(_signal.SIGXCPU, handler)
+
+
+def _set_limits(memory_mb: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    limits = {
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_FSIZE: FILE_MEGABYTES << 20,
+        resource.RLIMIT_NOFILE: _OPEN_FILES,
+    }
+    if sys.platform == "linux":  # macOS refuses this one.
+        limits[resource.RLIMIT_AS] = memory_mb << 20
+    for kind, wanted in limits.items():
+        ceiling = resource.getrlimit(kind)[1]
+        limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+        resource.setrlimit(kind, (limit, limit))
+    _thread.stack_size(_THREAD_STACK_BYTES)  # Stacks count as memory.
+
+
+def _become(user: int, numpy: str | None) -> str | None:
+    """Switch user. A library under a closed home folder stays within reach through a descriptor."""
+    folders = [*sys.path, *([os.path.dirname(numpy)] if numpy else [])]
+    handles = {folder: os.open(folder, os.O_PATH) for folder in set(folders) if os.path.isdir(folder)}
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+    for folder in [folder for folder in handles if os.access(folder, os.X_OK)]:
+        os.close(handles.pop(folder))
+
+    def reachable(path: str) -> str:
+        for folder in sorted(handles, key=len, reverse=True):
+            if f"{path}/".startswith(f"{folder}/"):
+                return f"/proc/self/fd/{handles[folder]}{path[len(folder) :]}"
+        return path
+
+    for search_path in (sys.path, *(vars(module).get("__path__") for module in sys.modules.values())):
+        if isinstance(search_path, list):
+            search_path[:] = map(reachable, search_path)
+    return numpy and reachable(numpy)
+
+
+def _prove(grader: int, libc: Any, numpy: str | None) -> None:
+    def refused(action: Callable[[], object]) -> bool:
+        try:
+            action()
+        except PermissionError:
+            return True
+        return False
+
+    standard = next(path for path in sys.path if os.path.exists(f"{path}/os.py"))
+    walls = {
+        "the grader's files are closed": refused(lambda: os.open(__file__, os.O_RDONLY)),
+        "the grader's environment is closed": refused(
+            lambda: os.open(f"/proc/{grader}/environ", os.O_RDONLY)
+        ),
+        "signals are refused": refused(lambda: os.kill(grader, 0)),
+        "new processes are refused": refused(lambda: os.fork() or os._exit(0)),
+        "sockets are refused": libc.socket(1, 1, 0) == -1,
+        # Were these closed too, right code would fail and be blamed for it.
+        "Python can be read": not refused(lambda: open(f"{standard}/os.py", "rb").close()),
+        "numpy can be read": not (numpy and refused(lambda: open(f"{numpy}/__init__.py", "rb").close())),
+    }
+    if failed := [wall for wall, holds in walls.items() if not holds]:
+        raise RuntimeError(f"could not prove that {', or that '.join(failed)}")

@@ -1,0 +1,100 @@
+"""One of the student's files, compiled a top-level statement at a time. Its text is never rewritten."""
+
+import __future__
+
+import _ast  # Far quicker to import than `ast`.
+import re
+from collections.abc import Iterator
+from types import CodeType
+from typing import Any, NamedTuple
+
+_ANNOTATIONS = __future__.annotations.compiler_flag
+_DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef)
+
+
+class Statement(NamedTuple):
+    node: Any
+    code: CodeType
+
+    @property
+    def kind(self) -> str:
+        if isinstance(self.node, (_ast.Import, _ast.ImportFrom)):
+            return "import"
+        return "definition" if isinstance(self.node, _DEFINITIONS) else "other"
+
+    def calls_or_loops(self) -> bool:
+        return any(isinstance(node, (_ast.Call, _ast.While, _ast.For)) for node in _walk(self.node))
+
+    def binds(self) -> set[str]:
+        if self.kind == "definition":
+            return {self.node.name}
+        return {n.id for n in _walk(self.node) if isinstance(n, _ast.Name) and isinstance(n.ctx, _ast.Store)}
+
+    def mentions(self) -> set[str]:
+        return set(_names(self.code))
+
+
+class Source:
+    def __init__(self, path: str, name: str) -> None:
+        self.path, self.name = path, name
+        with open(path, "rb") as file:
+            self._bytes = file.read()
+
+    def statements(self) -> list[Statement]:
+        tree: Any = compile(self._bytes, self.path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        statements, flags = [], 0
+        for node in _one_import_each(tree.body):
+            statements.append(Statement(node, self._compile(node, flags)))
+            flags |= statements[-1].code.co_flags & _ANNOTATIONS
+        return statements
+
+    def without_annotations(self, statement: Statement) -> CodeType:
+        return self._compile(statement.node, _ANNOTATIONS)
+
+    def _compile(self, node: Any, flags: int) -> CodeType:
+        module: Any = _ast.Module([node], [])
+        code: CodeType = compile(module, self.path, "exec", flags, dont_inherit=True)
+        return code
+
+    def is_text(self) -> bool:
+        return b"\0" not in self._bytes
+
+    def line(self, number: int) -> str:
+        lines = self._bytes.splitlines()[number - 1 : number]
+        return b"".join(lines).decode("utf-8-sig", "replace").strip()[:200]
+
+    def place(self, number: int) -> str:
+        """A line as its author would look for it: in a notebook, by its cell."""
+        before = self._bytes.splitlines()[:number]
+        for distance, line in enumerate(reversed(before)):
+            if cell := re.fullmatch(rb"# %% (.+\.ipynb, cell \d+)", line):
+                return f"{cell[1].decode(errors='replace')}, line {distance}"
+        return f"{self.name}, line {number}"
+
+
+def _one_import_each(nodes: list[Any]) -> Iterator[Any]:
+    """So that `import gym, numpy` still binds numpy."""
+    for node in nodes:
+        if isinstance(node, _ast.Import):
+            for name in node.names:
+                yield _ast.Import([name], lineno=node.lineno, col_offset=0, end_lineno=node.end_lineno)
+        else:
+            yield node
+
+
+def _walk(root: Any) -> Iterator[Any]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, list):
+            pending += node
+        elif isinstance(node, _ast.AST):
+            yield node
+            pending += [getattr(node, field, None) for field in node._fields]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
