@@ -1,0 +1,27 @@
+"""Where a document goes."""
+
+import os
+import sys
+from pathlib import Path
+
+from autograder.errors import UsageError
+from autograder.files import write_atomically
+
+
+def emit(content: bytes, format: str, path: Path | None) -> None:
+    """To the file, or else to standard output."""
+    if path is not None:
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder. Give -o the name of a file.")
+        if path.exists() and not path.is_file():  # A pipe or /dev/null must not be replaced by a file.
+            path.write_bytes(content)
+        else:
+            write_atomically(path, content)
+        return
+    if format == "pdf" and sys.stdout.isatty():
+        raise UsageError("a PDF needs a file: add -o FILE.pdf")
+    try:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:  # As with `| head`. Python would complain again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
