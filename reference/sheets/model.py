@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from reference.content import Block, Text
@@ -67,7 +68,7 @@ class Question(NamedTuple):
 
     name: str  # It seeds the draws, so it never changes.
     work: Callable[[Parameters], Sequence[Section]]
-    parameters: Parameters = {}  # The original's numbers. Names are unique within a sheet.
+    parameters: Parameters = MappingProxyType({})  # The original's numbers. Names are unique within a sheet.
     draw: Callable[[Random], Parameters] | None = None  # New values for some or all of them.
     acceptable: Callable[[Parameters], bool] | None = None  # A draw keeps what the prompts presuppose.
     check: Callable[[Parameters], None] | None = None  # Raises ParameterError; it sees overrides too.

@@ -1,0 +1,118 @@
+"""YAML in which every scalar stays the text that was typed, with its line.
+
+`No`, `on` and `1.10` are not turned into anything, and tags build nothing. This module is in the student kit.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import yaml
+
+MAX_DEPTH = 30
+MAX_NODES = 100_000  # Counted with every alias written out.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = ("", "~", "null", "Null", "NULL")
+
+
+class YamlError(ValueError):
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(f"line {line}: {message}")
+        self.line, self.message = line, message
+
+
+class Node(NamedTuple):
+    """Text, a list or a mapping; with none of the three it is blank. A repeated key stays in `pairs`."""
+
+    line: int
+    text: str | None = None
+    items: list[Node] | None = None
+    pairs: list[tuple[Node, Node]] | None = None
+
+    def plain(self) -> Any:
+        """As str, list, dict and None, with a list as a key becoming a tuple."""
+        if self.items is not None:
+            return [item.plain() for item in self.items]
+        if self.pairs is not None:
+            return {key._hashable(): value.plain() for key, value in self.pairs}
+        return self.text
+
+    def _hashable(self) -> Any:
+        if self.pairs is not None:
+            raise YamlError(self.line, "a mapping cannot be a key")
+        return self.text if self.items is None else tuple(item._hashable() for item in self.items)
+
+
+def decode(content: bytes) -> str:
+    """YAML's encodings are JSON's: UTF-8, 16 and 32, with or without a byte-order mark."""
+    return content.decode(json.detect_encoding(content), errors="replace")
+
+
+def load(text: str, first_line: int = 1, max_nodes: int = MAX_NODES) -> Node:
+    try:
+        return _Composer(text, first_line, max_nodes).document()
+    except yaml.MarkedYAMLError as error:
+        # An unclosed bracket or quote is noticed late: the context marks where it began.
+        unclosed = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
+        mark = error.context_mark if unclosed else error.problem_mark
+        message = ", ".join(filter(None, [error.context, error.problem]))
+        raise YamlError(first_line + (mark.line if mark else 0), message) from None
+    except (yaml.YAMLError, ValueError):
+        bad = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = first_line + text.count("\n", 0, bad.start() if bad else 0)
+        raise YamlError(line, "it holds a character that YAML does not allow") from None
+
+
+class _Composer:
+    def __init__(self, text: str, first_line: int, max_nodes: int) -> None:
+        self.events: Iterator[Any] = yaml.parse(text, _LOADER)
+        self.first_line, self.max_nodes = first_line, max_nodes
+        self.size = 0
+        self.anchors: dict[str, tuple[Node, int, int]] = {}  # With its size and its height.
+
+    def document(self) -> Node:
+        found = Node(self.first_line)
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent):
+                node, _ = self.compose(event, 0)
+                if node != Node(node.line):
+                    if found != Node(found.line):
+                        raise YamlError(node.line, "a second document begins here: remove the '---' above")
+                    found = node
+        return found
+
+    def compose(self, event: Any, depth: int) -> tuple[Node, int]:
+        line, before = self.first_line + event.start_mark.line, self.size
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise YamlError(line, "text that starts with * needs quotes around it")
+            node, size, height = self.anchors[event.anchor]
+            self.admit(size, depth + height, line)
+            return node, height
+        self.admit(1, depth, line)
+        if isinstance(event, yaml.ScalarEvent):
+            node, height = Node(line, None if not event.style and event.value in _NULLS else event.value), 0
+        else:
+            children, height = [], 1
+            while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
+                child, below = self.compose(inner, depth + 1)
+                children.append(child)
+                height = max(height, below + 1)
+            if isinstance(event, yaml.SequenceStartEvent):
+                node = Node(line, items=children)
+            else:
+                node = Node(line, pairs=list(zip(children[::2], children[1::2])))
+        if event.anchor:
+            self.anchors[event.anchor] = node, self.size - before, height
+        return node, height
+
+    def admit(self, size: int, depth: int, line: int) -> None:
+        self.size += size
+        if depth > MAX_DEPTH:
+            raise YamlError(line, f"it is nested more than {MAX_DEPTH} deep")
+        if self.size > self.max_nodes:
+            raise YamlError(
+                line, f"it holds more than {self.max_nodes:,} values, counting each alias in full"
+            )

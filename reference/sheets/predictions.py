@@ -1,0 +1,73 @@
+"""What an answer would be if it followed from a student's own work, or from a known mistake."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeAlias
+
+from reference.mistakes import MISTAKES
+from reference.mistakes.variation import STEPS, Steps
+from reference.sheets.answers import Answer, Choice, Exact, Number, Own, Policy, Selection, Table, Transitions
+
+Ruled: TypeAlias = Number | Choice | Selection | Table | Policy | Transitions
+Entries: TypeAlias = dict[tuple[Any, ...], Any]  # By place: (), (state,), (row, column) or (s, a, s2).
+
+RIGHT_STEPS = Steps(**STEPS)
+
+
+def cells(answer: Ruled) -> dict[tuple[Any, ...], Answer]:
+    """The single values that the answer is made of."""
+    if isinstance(answer, Table):
+        return {(r, c): cell for r, row in answer.cells.items() for c, cell in row.items()}
+    if isinstance(answer, Policy):
+        kind = Selection if answer.every else Choice
+        return {(s,): kind(answer.actions, tied) for s, tied in answer.best.items()}
+    if isinstance(answer, Transitions):
+        return {edge: Number(value, answer.places) for edge, value in answer.own().items()}
+    return {(): answer}
+
+
+def entries(answer: Ruled, value: Any) -> Entries:
+    """A value in the answer's own shape, by the places of `cells`."""
+    if isinstance(answer, Table):
+        return {(r, c): cell for r, row in answer.as_rows(value).items() for c, cell in row.items()}
+    if isinstance(answer, Policy):
+        return {(s,): tied for s, tied in value.items()}
+    if isinstance(answer, Transitions):
+        return {edge: number for edge, number in value.items() if number}
+    return {(): value}
+
+
+def worked_again(answer: Ruled, steps: Steps, own: Own) -> Entries:
+    """Nothing where the rule cannot be carried out, as on a student's policy that never ends."""
+    try:
+        return entries(answer, answer.rule(steps, own)) if answer.rule else {}
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        return {}
+
+
+def mistaken(answer: Ruled, name: str, own: Own) -> Iterator[Entries]:
+    """What each way of making the mistake would give."""
+    return (worked_again(answer, form.steps, own) for form in MISTAKES[name].forms)
+
+
+def key_work(answers: Mapping[str, Answer]) -> Callable[[str], Any]:
+    return cache(lambda label: answers[label].own())
+
+
+def separated_mistakes(answer: Answer, part: Callable[[str], Any]) -> Iterator[str]:
+    """The answer's mistakes that would lose marks."""
+    if isinstance(answer, Ruled) and answer.mistakes:
+        own, right = Own(answer.own(), part), cells(answer)
+        for name in answer.mistakes:
+            wrong = (each.items() for each in mistaken(answer, name, own))
+            if any(_differs(right.get(place), value) for each in wrong for place, value in each):
+                yield name
+
+
+def _differs(cell: Answer | None, value: Any) -> bool:
+    if isinstance(cell, Number) and not isinstance(value, Exact):
+        return bool(value != cell.own() and abs(value - cell.own()) >= Fraction(1, 10**cell.places))
+    if isinstance(cell, Choice):
+        return not any(option in cell.right for option in value)
+    return isinstance(cell, Selection) and set(value) != set(cell.right)
