@@ -4,6 +4,7 @@ import random
 from fractions import Fraction
 from itertools import pairwise, product
 
+from autograder.problems.gym import exact_table, make
 from reference.mdp import Transitions
 from reference.types import Number, State
 
@@ -79,6 +80,4 @@ def inventory(capacity: int, seed: int) -> Transitions:
 
 
 def toy_text(name: str, **options: object) -> Transitions:
-    from autograder.problems.gym import toy_text_table
-
-    return toy_text_table(name, options)
+    return exact_table(make(name, options).P)

@@ -63,7 +63,7 @@ class Model:
         self.rewards: list[Number] = list(map(mul, means, repeat(gamma.denominator)))
 
     def row_sums(self, terms: Iterable[Number]) -> Iterable[Number]:
-        """From a term for each outcome, a sum for each row. Differences of a running total are the quickest."""
+        """From a term for each outcome, a sum for each row. Differences of a running total are quickest."""
         if len(self.widths) == len(self.targets):
             return terms
         before, after = tee(compress(accumulate(terms, initial=0), self._ends_row))

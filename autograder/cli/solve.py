@@ -1,0 +1,63 @@
+"""mdpgrade solve: exact values and every optimal action of one problem."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from autograder.errors import UsageError
+from autograder.files import write_atomically
+
+FORMATS = ("text", "json", "md", "tex", "pdf")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", metavar="PROBLEM", help="a YAML or CSV file, or a Gymnasium toy-text id")
+    parser.add_argument(
+        "--gamma", metavar="G", help="the discount, such as 0.9 or 2/3, in place of the file's"
+    )
+    parser.add_argument("--sweeps", metavar="K", type=int, help="give the values after K sweeps from zero")
+    parser.add_argument("--format", choices=FORMATS, help="by default text, or what FILE's name ends in")
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="write here instead of printing")
+
+
+def run(args: argparse.Namespace) -> int:
+    from autograder.problems.load import open_problem
+    from autograder.problems.numbers import literal
+    from autograder.problems.problem import located_faults
+    from reference.content import exact
+    from reference.mdp import solve, sweeps
+
+    ending = args.output.suffix[1:].lower() if args.output else ""
+    format = args.format or (ending if ending in FORMATS else "text")
+    on_screen = not args.output and sys.stdout.isatty()
+    if format == "pdf" and on_screen:
+        raise UsageError("a PDF cannot be shown here. Add -o FILE.")
+    gamma = None if args.gamma is None else literal(args.gamma)
+    if args.gamma is not None and (gamma is None or not 0 <= gamma <= 1):
+        raise UsageError(f"--gamma is {args.gamma!r}. Give a number from 0 to 1, such as 0.9 or 2/3.")
+    if (args.sweeps or 0) < 0:
+        raise UsageError(f"--sweeps is {args.sweeps}. Give 0 or more.")
+    definition = open_problem(args.problem)
+    if args.output and args.output.resolve() in definition.files():
+        raise UsageError(f"{args.output} holds the problem itself. Choose another file for -o.")
+    problem = definition.problem(gamma=gamma)
+    with located_faults(problem.world, problem.source):
+        result = solve(problem.mdp) if args.sweeps is None else sweeps(problem.mdp, args.sweeps)
+    if format == "json":
+        answer = {
+            "V": {s: exact(value) for s, value in result.V.items()},
+            "best_actions": result.best_actions,
+        }
+        content = (json.dumps(answer, indent=2) + "\n").encode()
+    else:
+        from autograder.documents import render
+        from autograder.problems.describe import solution_document
+
+        in_full = format in ("text", "md") and not on_screen
+        content = render(solution_document(problem, result, args.sweeps, in_full), format)
+    if args.output:
+        write_atomically(args.output, content)
+    else:
+        sys.stdout.buffer.write(content)
+    return 0

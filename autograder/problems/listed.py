@@ -1,0 +1,129 @@
+"""A problem as a list of transitions, from YAML, a spreadsheet or Gymnasium."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from autograder.problems.numbers import Numbers, unrounded
+from autograder.problems.problem import Spot, World, check_rectangle, find_name, rows_of, squeezed
+from autograder.problems.spec import ProblemSpec, split_cells
+from autograder.yaml_model import Source, suggestion
+from reference.content import Direction, literal, show
+from reference.types import Number
+
+COMPASS: dict[str, Direction] = {
+    "up": "up", "down": "down", "left": "left", "right": "right",
+    "north": "up", "south": "down", "west": "left", "east": "right",
+    "n": "up", "s": "down", "w": "left", "e": "right", "u": "up", "d": "down", "l": "left", "r": "right",
+}  # fmt: skip
+
+
+class Line(NamedTuple):
+    state: str
+    action: str
+    next_state: str
+    probability: str
+    reward: str
+    place: Source
+
+
+class Listing(NamedTuple):
+    lines: Sequence[Line]
+    terminal: Mapping[str, Source]
+
+
+def listed_world(listing: Listing, spec: ProblemSpec, numbers: Numbers, source: Source) -> World:
+    grouped: dict[str, dict[str, list[Line]]] = {}
+    places = dict(listing.terminal)
+    for line in listing.lines:
+        if line.state in listing.terminal:
+            raise line.place.error(
+                f"{line.state!r} is terminal, so it has no actions. Remove one or the other."
+            )
+        grouped.setdefault(line.state, {}).setdefault(line.action, []).append(line)
+        places.setdefault(line.state, line.place)
+    _check_names(listing, grouped, places)
+    table = {s: {a: _outcomes(lines, numbers) for a, lines in grouped[s].items()} for s in grouped}
+    table |= {s: {} for s in listing.terminal}
+    actions = dict.fromkeys(line.action for line in listing.lines)
+    arrows = {a: COMPASS[a.lower()] for a in actions if a.lower() in COMPASS}
+    for typed, direction in spec.arrows.items():
+        arrows[find_name(typed, actions, "action", source.at("arrows", typed))] = direction
+    layout = _layout(spec.layout, table, source.at("layout")) if spec.layout else ()
+    return World(table, places.__getitem__, layout, arrows)
+
+
+def _outcomes(lines: Sequence[Line], numbers: Numbers) -> list[tuple[Number, str, Number]]:
+    shares: list[Fraction] = []
+    rewards = []
+    rest = [i for i, line in enumerate(lines) if line.probability.lower() == "rest"]
+    for i, (s, a, s2, p, r, place) in enumerate(lines):
+        which = f"{s}, {a}, {s2}" + (f" (outcome {i + 1})" if i else "")
+        shares.append(
+            Fraction(0) if i in rest[:1] else numbers.share(p, f"the probability of {which}", place)
+        )
+        rewards.append(numbers.read(r, f"the reward of {which}", place))
+    simple = [unrounded(line.probability, p) for line, p in zip(lines, shares)]
+    if rest and sum(simple) <= 1:
+        simple[rest[0]] = 1 - sum(simple, Fraction(0))
+    if sum(simple) == 1:
+        shares = simple
+    elif (total := sum(shares)) != 1:
+        s, a, *_, place = lines[0]
+        rows = ", ".join(str(line.place.line) for line in lines[:12]) if lines[1:] and place.line else ""
+        raise place.error(
+            f"the probabilities of {a!r} in state {s!r}{f' (lines {rows})' if rows else ''} sum to {show(total)}, "
+            "not 1. Correct them, write a third as 1/3, or write 'rest' for one of them."
+        )
+    return [(p, line.next_state, r) for p, line, r in zip(shares, lines, rewards)]
+
+
+def _check_names(listing: Listing, grouped: Mapping[str, Collection[str]], states: Collection[str]) -> None:
+    for line in listing.lines:
+        if line.next_state not in states:
+            raise line.place.error(
+                f"the state {line.next_state!r} has no actions. {suggestion(line.next_state, states)} "
+                "If it ends the episode, list it under 'terminal'."
+            )
+    reached = {line.next_state for line in listing.lines}
+    spellings = Spellings(reached)
+    for line in listing.lines:
+        lone = line.state not in reached and len(grouped[line.state]) == 1
+        if lone and (meant := spellings.meant(line.state)):
+            raise line.place.error(
+                f"nothing leads to the state {line.state!r}. Did you mean {meant!r}? "
+                "If they are two states, give them names that differ more."
+            )
+
+
+class Spellings:
+    """Finds the name that a slip of one letter would turn into another. Names in a series, as s1 and s2, are no slip."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self.names = {key: name for name in sorted(names) for key in self._keys(name)}
+
+    def meant(self, typed: str) -> str | None:
+        return next((self.names[key] for key in self._keys(typed) if key in self.names), None)
+
+    @staticmethod
+    def _keys(name: str) -> list[str]:
+        """The name, and the name less each letter of its longer words. Two names one slip apart share a key."""
+        words = [word.span() for word in re.finditer(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}", name[:40])]
+        shorter = [
+            name[:i] + name[i + 1 :] for start, end in words if end - start > 3 for i in range(start, end)
+        ]
+        return [name] if len(name) < 3 else [squeezed(each) for each in (name, *shorter)]
+
+
+def _layout(drawing: str, table: Mapping[str, Collection[str]], place: Source) -> list[list[Spot]]:
+    rows = [(split_cells(line, r"\s"), where) for line, where in rows_of(drawing, place)]
+    check_rectangle(rows)
+
+    def spot(cell: str, where: Source) -> Spot:
+        if cell == "#":
+            return Spot(None)
+        s = cell if cell in table else find_name(cell, table, "state", where)
+        return Spot(s, literal(s), ends=not table[s])
+
+    return [[spot(cell, where) for cell in cells] for cells, where in rows]

@@ -1,0 +1,143 @@
+"""What a problem file may say. Numbers stay text here, so that none passes through a float."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+
+from autograder.yaml_model import Strict, as_key, fault_at
+
+FORMAT = 1
+COLUMNS = ("state", "action", "next_state", "probability", "reward")
+_OWN_KEYS = {
+    "transitions": ("terminal", "layout", "arrows"),
+    "csv": ("terminal", "layout", "arrows"),
+    "grid": ("noise", "living_reward", "exits", "exits_pay"),
+    "gymnasium": ("options",),
+}
+
+
+def _as_text(value: Any) -> Any:
+    return str(value).strip() if isinstance(value, str | int | float) else value
+
+
+_SCALAR = {"type": ["string", "number", "boolean"]}
+Name = Annotated[str, BeforeValidator(_as_text), WithJsonSchema(_SCALAR)]
+Amount = Annotated[str, BeforeValidator(_as_text), WithJsonSchema({"type": ["string", "number"]})]
+
+
+def split_cells(text: str, separator: str = ",") -> list[str]:
+    """Brackets keep a name such as (1, 2) together."""
+    return [cell.strip() for cell in re.findall(rf"(?:\([^()]*\)|[^{separator}])+", text)]
+
+
+def record(*columns: str) -> Any:
+    """The type of a row that is typed as `a, b, c`, as a list, or as a mapping with these keys."""
+
+    def cells(row: Any) -> Any:
+        if isinstance(row, dict):
+            named = {as_key(key): value for key, value in row.items()}
+            if len(row) != len(columns) or named.keys() != set(columns):
+                raise ValueError(f"this has the keys {', '.join(named)}, but needs {', '.join(columns)}.")
+            return [named[column] for column in columns]
+        if isinstance(row, list) and len(row) != len(columns):
+            row = ",".join(map(str, row))  # YAML splits [(1, 2), up] inside the brackets too.
+        row = split_cells(row) if isinstance(row, str) else row
+        if not isinstance(row, list) or len(row) != len(columns) or "" in row:
+            raise ValueError(f"write {len(columns)} things here, with commas between: {', '.join(columns)}.")
+        return row
+
+    shapes = [
+        {"type": "string"},
+        {"type": "array", "items": _SCALAR, "minItems": len(columns)},
+        {"type": "object", "properties": dict.fromkeys(columns, _SCALAR), "required": list(columns)},
+    ]
+    return Annotated[list[Name], BeforeValidator(cells), WithJsonSchema({"anyOf": shapes})]
+
+
+def _drawing(value: Any) -> Any:
+    if isinstance(value, str) and "\n" not in value:
+        raise ValueError("put a | after the colon, and draw the rows on the lines below it, indented.")
+    return (
+        "\n".join(map(str, value)) + "\n" if isinstance(value, list) and all(map(_is_text, value)) else value
+    )
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _names(value: Any) -> Any:
+    if isinstance(value, list) and any(str(name).count("(") > str(name).count(")") for name in value):
+        value = ",".join(map(str, value))
+    return split_cells(value) if isinstance(value, str) else value
+
+
+def _list_or_text(items: Any) -> WithJsonSchema:
+    return WithJsonSchema({"anyOf": [_SCALAR, {"type": "array", "items": items}]})
+
+
+Transition: Any = record(*COLUMNS)
+Names = Annotated[list[Name], BeforeValidator(_names), _list_or_text(_SCALAR)]
+Drawing = Annotated[str, BeforeValidator(_drawing), _list_or_text({"type": "string"})]
+
+
+class ProblemSpec(Strict):
+    """An MDP, given by exactly one of transitions, grid, csv and gymnasium."""
+
+    format: int = Field(default=FORMAT, ge=1)
+    """The version of this file's format."""
+    title: Name = ""
+    gamma: Amount | None = None
+    """The discount, from 0 to 1."""
+    numbers: dict[str, Amount] = Field(default_factory=dict)
+    """Numbers or ranges with names, for use in several places."""
+
+    transitions: list[Transition] | None = Field(default=None, min_length=1)
+    """One to a line: state, action, next_state, probability, reward."""
+    csv: Name | None = None
+    """A file with those five columns, relative to this one."""
+    terminal: Names = Field(default_factory=list)
+    """The states that have no actions."""
+    layout: Drawing | None = None
+    """The states' names in rows, with # for a wall, to draw the problem as a grid."""
+    arrows: dict[Name, Literal["up", "down", "left", "right"]] = Field(default_factory=dict)
+    """The arrow for each action in a layout, unless the action is named after its direction."""
+
+    grid: Drawing | None = None
+    """Rows of squares: . open, S start, # wall, and a number or a name from `exits` for an exit."""
+    noise: Amount = "0"
+    """The chance of slipping sideways, half to each side."""
+    living_reward: Amount = "0"
+    """The reward for each move."""
+    exits: dict[Name, Amount] = Field(default_factory=dict)
+    """The reward of each named exit in the grid."""
+    exits_pay: Literal["on_leaving", "on_arrival"] = "on_leaving"
+    """Whether an exit pays for a further action, `exit`, or for the move into it."""
+
+    gymnasium: Name | None = None
+    """The id of a toy-text environment, such as FrozenLake-v1."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """Keyword arguments for that environment."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_format(cls, given: Any) -> Any:
+        version = str(given.get("format", "")) if isinstance(given, dict) else ""
+        if version.isdecimal() and int(version[:9]) > FORMAT:
+            raise fault_at("format", f"this is format {version}, and we read {FORMAT}. Upgrade mdpgrade.")
+        return given
+
+    @model_validator(mode="after")
+    def _one_form(self) -> "ProblemSpec":
+        forms = [form for form in _OWN_KEYS if getattr(self, form) is not None]
+        if len(forms) != 1:
+            raise fault_at(
+                forms[-1] if forms else "", f"a problem needs exactly one of: {', '.join(_OWN_KEYS)}."
+            )
+        for form, keys in _OWN_KEYS.items():
+            for key in keys:
+                default = type(self).model_fields[key].get_default(call_default_factory=True)
+                if key not in _OWN_KEYS[forms[0]] and getattr(self, key) != default:
+                    raise fault_at(key, f"{key!r} goes with {form!r}, not with {forms[0]!r}. Remove it.")
+        return self
