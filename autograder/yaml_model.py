@@ -30,6 +30,7 @@ _EXPECTED = {
     "int_parsing": "must be a whole number",
     "bool_parsing": "must be true or false",
     "too_short": "must not be empty",
+    "too_long": "has {actual_length} items, and the limit is {max_length}",
 }
 
 
@@ -116,11 +117,17 @@ class Source(NamedTuple):
             return place.at(context["key"]).error(context["message"])
         if kind == "value_error":
             return place.error(str(context["error"]))
+        if kind == "union_tag_not_found":
+            return place.error(f"{context['discriminator']} is missing. Add it.")
+        if kind == "union_tag_invalid":
+            offer = suggestion(context["tag"], re.findall(r"'(.*?)'", context["expected_tags"]))
+            return place.error(f"{context['discriminator']} cannot be {clip(context['tag'], 60)!r}. {offer}")
         if kind == "missing":
             return place.error(f"{name} is missing. Add it.")
         if fault["input"] is None:
             return place.error(f"{name} is blank. Fill it in or remove it.")
-        return place.error(f"{name} {_EXPECTED.get(kind) or re.sub(r'^[A-Z][a-z]+ ', '', fault['msg'])}.")
+        expected = _EXPECTED.get(kind, "").format_map(context) or re.sub(r"^[A-Z][a-z]+ ", "", fault["msg"])
+        return place.error(f"{name} {expected}.")
 
 
 def read_text(path: Path) -> str:

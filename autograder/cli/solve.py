@@ -5,8 +5,8 @@ import json
 import sys
 from pathlib import Path
 
+from autograder.cli.output import emit
 from autograder.errors import UsageError
-from autograder.files import write_atomically
 
 FORMATS = ("text", "json", "md", "tex", "pdf")
 
@@ -30,9 +30,6 @@ def run(args: argparse.Namespace) -> int:
 
     ending = args.output.suffix[1:].lower() if args.output else ""
     format = args.format or (ending if ending in FORMATS else "text")
-    on_screen = not args.output and sys.stdout.isatty()
-    if format == "pdf" and on_screen:
-        raise UsageError("a PDF cannot be shown here. Add -o FILE.")
     gamma = None if args.gamma is None else literal(args.gamma)
     if args.gamma is not None and (gamma is None or not 0 <= gamma <= 1):
         raise UsageError(f"--gamma is {args.gamma!r}. Give a number from 0 to 1, such as 0.9 or 2/3.")
@@ -54,10 +51,7 @@ def run(args: argparse.Namespace) -> int:
         from autograder.documents import render
         from autograder.problems.describe import solution_document
 
-        in_full = format in ("text", "md") and not on_screen
+        in_full = format in ("text", "md") and bool(args.output or not sys.stdout.isatty())
         content = render(solution_document(problem, result, args.sweeps, in_full), format)
-    if args.output:
-        write_atomically(args.output, content)
-    else:
-        sys.stdout.buffer.write(content)
+    emit(content, format, args.output)
     return 0

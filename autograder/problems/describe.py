@@ -6,10 +6,12 @@ from autograder.problems.problem import Problem, Spot, World
 from reference import content, planning
 from reference.content import Block, Document, Text, literal, tex
 from reference.mdp import Solution, Swept
+from reference.sheets.questions import mdp_graph
 from reference.types import Number, Values
 
 MOST_VALUES_ACROSS = 12  # A wider grid shows only its arrows.
 MOST_SWEEPS_SHOWN, MOST_STATES_ACROSS = 12, 8
+MOST_NODES, MOST_EDGES = 8, 16  # A larger graph is harder to read than its table.
 
 
 def drawing(
@@ -35,10 +37,37 @@ def drawing(
     )
 
 
+def statement(problem: Problem) -> list[Block]:
+    """All that a student needs to know of the MDP, but for the discount."""
+    world, T = problem.world, problem.world.transitions
+    if world.rules:
+        return [drawing(world), content.Items(world.rules)]
+    rows = [
+        [literal(s), literal(a), literal(s2), f"${tex(p)}$", f"${tex(r)}$"]
+        for s in T
+        for a in T[s]
+        for p, s2, r in T[s][a]
+        if p
+    ]
+    blocks: list[Block] = []
+    if world.layout:
+        blocks.append(drawing(world))
+        if named := [f"{literal(a)} is {way}" for a, way in world.arrows.items() if a.lower() != way]:
+            blocks.append(f"Of the actions, {', '.join(named)}.")
+    elif len(T) <= MOST_NODES and len(rows) <= MOST_EDGES:
+        blocks.append(mdp_graph(problem.mdp.P))
+    blocks.append(content.Table(["$s$", "$a$", "$s'$", "$T(s,a,s')$", "$R(s,a,s')$"], rows, row_headers=3))
+    ends = ", ".join(literal(s) for s in T if not T[s])
+    return [
+        *blocks,
+        "A reward arrives with its transition." + (f" Terminal, and worth 0: {ends}." if ends else ""),
+    ]
+
+
 def solution_document(
     problem: Problem, result: Solution | Swept, k: int | None, with_long_values: bool
 ) -> Document:
-    """The optimum, or with `k` the result of that many sweeps."""
+    """The optimum, or the result of `k` sweeps."""
     T, V, gamma = problem.mdp.transitions, result.V, problem.mdp.gamma
     name = "V^*" if k is None else f"V_{{{k}}}"
     which = "Optimal actions" if k is None else "Best actions in the last sweep"

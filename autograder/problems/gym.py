@@ -71,7 +71,8 @@ def exact_table(P: Any) -> Transitions:
     table = {
         str(s): {} if s in inert else {str(a): [outcome(*each) for each in P[s][a]] for a in P[s]} for s in P
     }
-    return table | {END: {} for s in table for a in table[s] for _, s2, _ in table[s][a] if s2 == END}
+    ends = any(s2 == END for s in table for a in table[s] for _, s2, _ in table[s][a])
+    return table | {END: {}} if ends else table
 
 
 def _meant(x: float) -> Fraction:

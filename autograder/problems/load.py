@@ -72,15 +72,17 @@ def define(spec: ProblemSpec, source: Source) -> Definition:
     return Definition(spec, source, Listing(lines, dict.fromkeys(spec.terminal, ends)))
 
 
-def open_problem(name: str, folder: Path = Path()) -> Definition:
-    """A YAML or CSV file, or a Gymnasium id."""
-    path = folder / name
+def open_problem(name: str, named_at: Source | None = None) -> Definition:
+    """A YAML or CSV file, or a Gymnasium id. A path that another file names starts from that file's folder."""
+    path = named_at.path.parent / name if named_at else Path(name)
+    if not path.is_file() and _GYMNASIUM_ID.fullmatch(name):
+        return define(ProblemSpec(gymnasium=name), named_at or Source(path))
+    if not path.is_file() and named_at:
+        raise named_at.error(f"there is no file {path}. A path starts from this file's folder.")
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise Source(path).error('this is a workbook. Save its sheet as "CSV UTF-8", and give that file.')
     if path.suffix.lower() in (".csv", ".tsv"):
         listing = read_spreadsheet(path)
         return Definition(ProblemSpec(csv=path.name), Source(path), listing)
-    if not path.is_file() and _GYMNASIUM_ID.fullmatch(name):
-        return define(ProblemSpec(gymnasium=name), Source(Path(name)))
     source = read_yaml(path)
     return define(source.validate(ProblemSpec), source)

@@ -18,6 +18,8 @@ _OWN_KEYS = {
 
 
 def _as_text(value: Any) -> Any:
+    if isinstance(value, tuple):  # The key [1, 2].
+        return f"({', '.join(map(str, value))})"
     return str(value).strip() if isinstance(value, str | int | float) else value
 
 
@@ -31,26 +33,25 @@ def split_cells(text: str, separator: str = ",") -> list[str]:
     return [cell.strip() for cell in re.findall(rf"(?:\([^()]*\)|[^{separator}])+", text)]
 
 
-def record(*columns: str) -> Any:
-    """The type of a row that is typed as `a, b, c`, as a list, or as a mapping with these keys."""
+def record(*columns: str, optional: int = 0) -> Any:
+    """The type of a row typed as `a, b, c`, as a list or as a mapping. The last columns may be optional."""
+    needed = columns[: len(columns) - optional]
 
     def cells(row: Any) -> Any:
         if isinstance(row, dict):
             named = {as_key(key): value for key, value in row.items()}
-            if len(row) != len(columns) or named.keys() != set(columns):
+            if len(row) != len(named) or not set(needed) <= named.keys() <= set(columns):
                 raise ValueError(f"this has the keys {', '.join(named)}, but needs {', '.join(columns)}.")
-            return [named[column] for column in columns]
-        if isinstance(row, list) and len(row) != len(columns):
-            row = ",".join(map(str, row))  # YAML splits [(1, 2), up] inside the brackets too.
-        row = split_cells(row) if isinstance(row, str) else row
-        if not isinstance(row, list) or len(row) != len(columns) or "" in row:
+            return [named[column] for column in columns if column in named]
+        row = _names(row)
+        if not isinstance(row, list) or not len(needed) <= len(row) <= len(columns) or "" in row:
             raise ValueError(f"write {len(columns)} things here, with commas between: {', '.join(columns)}.")
         return row
 
     shapes = [
         {"type": "string"},
-        {"type": "array", "items": _SCALAR, "minItems": len(columns)},
-        {"type": "object", "properties": dict.fromkeys(columns, _SCALAR), "required": list(columns)},
+        {"type": "array", "items": _SCALAR, "minItems": len(needed)},
+        {"type": "object", "properties": dict.fromkeys(columns, _SCALAR), "required": list(needed)},
     ]
     return Annotated[list[Name], BeforeValidator(cells), WithJsonSchema({"anyOf": shapes})]
 
@@ -69,7 +70,7 @@ def _is_text(value: Any) -> bool:
 
 def _names(value: Any) -> Any:
     if isinstance(value, list) and any(str(name).count("(") > str(name).count(")") for name in value):
-        value = ",".join(map(str, value))
+        value = ",".join(map(str, value))  # YAML splits [(1, 2), up] inside the round brackets too.
     return split_cells(value) if isinstance(value, str) else value
 
 
