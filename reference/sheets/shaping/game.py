@@ -1,0 +1,344 @@
+"""Question 1: Alice and Bob's number game.
+
+Three states matter. From `near`, a move towards the goal lands on it after A and on `past` after B.
+From `past` it lands on the goal after A and stays after B. From `far` it lands on `near` or on the goal.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from reference import content
+from reference.content import Math, exact, tex
+from reference.mdp import solve
+from reference.sheets.answers import (
+    Condition,
+    Fields,
+    Formula,
+    IntegerPolicy,
+    Number,
+    Point,
+    Table,
+    Tails,
+    grid,
+    yes_no,
+)
+from reference.sheets.model import Parameters, Part, Question, Section, require
+from reference.sheets.randomness import Random
+from reference.sheets.shaping.rules import Game
+
+CHANCES = [Fraction(1, 2), Fraction(4, 7), Fraction(7, 10), Fraction(10, 11)]
+DISCOUNTS = [Fraction(1, 5), Fraction(3, 7), Fraction(9, 10)]
+TURNS = range(1, 6)
+CASES = "Give it as cases that cover every other integer, such as `s < 20: M`, `s = 20: L` and `s > 20: M`."
+
+
+def work(given: Parameters) -> list[Section]:
+    game = Game.of(given)
+    moves = ", ".join(f"{content.literal(a)} adds ${added}$" for a, added in game.alice.items())
+    rules = [
+        f"Alice and her robot Bob take turns to change an integer $s$. Alice goes first: {moves}. Bob then "
+        f"plays at random: with probability $p$ he plays A and adds ${game.bob['A']}$, and otherwise he "
+        f"plays B and adds ${game.bob['B']}$. The game ends when $s = {game.goal}$ **after Bob's move**, and "
+        rf"Alice then has the utility ${times(game)}\gamma^{{T-1}}$, where $T$ is the number of turns that "
+        "she took. If it never ends she has 0.",
+        one_round(game),
+        "We model the game from Alice's side. A state is the integer $s$ at the start of her turn, an action "
+        f"is her move, one step is her move and then Bob's, and ${game.goal}$ is terminal.",
+    ]
+    undiscounted = (
+        r"In 1.b, $\gamma = 1$ and $\frac{1}{2} \le p < 1$. The policy $\pi$ plays "
+        f"{game.move(1)} where $s < {game.goal}$ and {game.move(-1)} where $s > {game.goal}$. "
+        "$V_k$ is the result of $k$ sweeps of value iteration from $V_0 = 0$."
+    )
+    return [
+        Section("1. Alice and Bob's number game", rules, [formulation(game)]),
+        Section("", [undiscounted], [*limited_turns(game, given["turns"]), *in_the_limit(game)]),
+        Section("", [r"In 1.c, $0 < \gamma < 1$ and $0 < p < 1$."], discounted(game)),
+    ]
+
+
+def plus(n: int) -> str:
+    return f"s {'+' if n > 0 else '-'} {abs(n)}" if n else "s"
+
+
+def times(game: Game) -> str:
+    """The prize as a factor, in LaTeX."""
+    return "" if game.prize == 1 else tex(game.prize) + r"\,"
+
+
+def prize_times(game: Game, latex: str) -> str:
+    return latex if game.prize == 1 else rf"{tex(game.prize)}\left[{latex}\right]"
+
+
+def winnings(game: Game, text: str, latex: str, truth: Callable[[Point], Any], **axes: Any) -> Formula:
+    """The prize times a chance."""
+    text = text if game.prize == 1 else f"{exact(game.prize)}*({text})"
+    return Formula(text, prize_times(game, latex), list(axes), grid(**axes), truth)
+
+
+def one_round(game: Game) -> content.Graph:
+    nodes, edges = [content.Node("s", "$s$", (2.5, 2))], []
+    for i, (a, added) in enumerate(game.alice.items()):
+        nodes.append(content.Node(a, f"${plus(added)}$", (2 * i + 0.5, 1), shaded=True))
+        edges.append(content.Edge("s", a, content.literal(a)))
+        for j, (reply, s2) in enumerate(zip(("A: $p$", "B: $1-p$"), game.successors(0, a))):
+            nodes.append(content.Node(f"{a}{j}", f"${plus(s2)}$", (2 * i + j, 0)))
+            edges.append(content.Edge(a, f"{a}{j}", reply))
+    return content.Graph(nodes, edges, "One round. Bob moves at the shaded nodes.")
+
+
+def formulation(game: Game) -> Part:
+    states = [s for s in range(game.goal - 3, game.goal + 4) if s != game.goal]
+    steps = [{"s": s, "s'": s2} for s in states for a in game.alice for s2 in game.successors(s, a)]
+    rows = {}
+    for a in game.alice:
+        (low, p_low), (high, p_high) = sorted(zip(game.successors(0, a), ("p", "1 - p")))
+        cells = {"low": plus(low), "p_low": p_low, "high": plus(high), "p_high": p_high}
+        rows[a] = {c: Formula(t, t, ["s", "p"], grid(s=states[1:5], p=CHANCES[1:])) for c, t in cells.items()}
+    paid = f"s' = {game.goal}"
+    fields = {
+        "T": Table(rows, corner="$a$"),
+        "paid when": Condition(paid, paid, ["s", "s'"], lambda: steps, aliases={"s2": "s'"}),
+        "reward": Number(game.prize),
+        "discount": Formula("gamma", r"\gamma", ["gamma", "p"], grid(gamma=DISCOUNTS, p=CHANCES[1:])),
+    }
+    return Part(
+        "1.a",
+        [
+            "Complete the MDP, without putting $T$, the number of turns, into the state. Under `T` give, for "
+            "each action in a state $s$, the lower and the higher next state and the probability of each, in "
+            "terms of `s` and `p`. $R(s, a, s')$ is 0 on most steps: under `paid when` give the condition on "
+            "`s` and `s'` for it not to be, and under `reward` the number that it then is. Last, give the "
+            "`discount`, in terms of `gamma` and `p`."
+        ],
+        Fields(fields, {"T": 3}),
+        [
+            "One step adds Alice's number and then Bob's, so each action has two outcomes: A with "
+            f"probability $p$ and B with probability $1 - p$. If the step that enters ${game.goal}$ pays "
+            rf"${tex(game.prize)}$ and is the $T$-th, then discounting makes it worth "
+            rf"${times(game)}\gamma^{{T-1}}$, which is her utility. So the state need not count turns."
+        ],
+        notes=[
+            "The moves are our reconstruction of a lost figure. The game ends only after Bob's move, and the "
+            "states are all the integers."
+        ],
+    )
+
+
+def limited_turns(game: Game, turns: int) -> list[Part]:
+    goal, near, far, past = (game.goal + n * game.drift for n in (0, -1, -2, 1))
+    forward, stay, back = (game.move(n * game.drift) for n in (1, 0, -1))
+    axes = {"p": CHANCES, "k": TURNS}
+
+    def best_from(s: int, text: str, latex: str) -> Formula:
+        return winnings(game, text, latex, lambda at: game.within(int(at["k"]), s, at["p"]), **axes)
+
+    def following(at: Point) -> Any:
+        return game.within(int(at.get("k", turns)), near, at["p"], game.towards_goal)
+
+    some_hit = "1 - (1 - p)^k", "1 - (1 - p)^{k}"
+    ways = " + ".join(["p", "(1 - p)p", *(f"(1 - p)^{{{n}}}p" for n in range(2, turns))])
+    never_better = all(
+        game.within(turns, near, p) == game.within(turns, near, p, game.towards_goal) for p in CHANCES[2:3]
+    )
+    first_try = (
+        f"From ${near}$, {forward} lands on ${goal}$ after A and on ${past}$ after B. From ${past}$, {back} "
+        f"lands on ${goal}$ after A and stays on ${past}$ after B. So each step wins with probability $p$."
+    )
+    return [
+        Part(
+            "1.b.i",
+            [rf"What reward does $\pi$ expect in {turns} steps from $s = {near}$? Answer in terms of `p`."],
+            winnings(game, f"1 - (1 - p)^{turns}", f"1 - (1 - p)^{{{turns}}}", following, p=CHANCES),
+            [first_try, Math(f"{prize_times(game, ways)} = {prize_times(game, f'1 - (1 - p)^{{{turns}}}')}")],
+        ),
+        Part(
+            "1.b.ii",
+            [rf"What reward does $\pi$ expect in $k \ge 1$ steps from $s = {near}$? Use `p` and `k`."],
+            winnings(game, *some_hit, following, **axes),
+            ["Each step wins with probability $p$, so all $k$ of them miss with probability $(1 - p)^k$."],
+        ),
+        Part(
+            "1.b.iii",
+            [
+                rf"Is there a policy that expects more than $\pi$ in $k$ steps from $s = {near}$, for some "
+                "$k$?"
+            ],
+            yes_no(not never_better),
+            [
+                f"One step, from any state, lands on ${goal}$ with probability $p$, $1 - p$ or 0, and "
+                r"$p \ge 1 - p$. So any policy misses $k$ times with probability at least $(1 - p)^k$, which "
+                r"is what $\pi$ achieves."
+            ],
+        ),
+        Part(
+            "1.b.iv",
+            [rf"What is $V_k({near})$, for $k \ge 1$? Use `p` and `k`."],
+            best_from(near, *some_hit),
+            [rf"$V_k$ is the most that can be expected in $k$ steps, and from ${near}$ nothing beats $\pi$."],
+        ),
+        Part(
+            "1.b.v",
+            [rf"What are $V_k({far})$ and $V_k({past})$, for $k \ge 1$? Use `p` and `k`."],
+            Fields(
+                {
+                    f"V({far})": best_from(far, "1 - p*(1 - p)^(k - 1)", "1 - p(1 - p)^{k-1}"),
+                    f"V({past})": best_from(past, *some_hit),
+                }
+            ),
+            [
+                f"From ${past}$, {back} wins each step with probability $p$, as from ${near}$. From ${far}$, "
+                f"{stay} and {back} cannot win at once, and {forward} wins after B and reaches ${near}$ "
+                "after A:",
+                Math(
+                    rf"V_k({far}) &= {times(game)}(1 - p) + p\,V_{{k-1}}({near}) \\ &= "
+                    + prize_times(game, r"(1 - p) + p\left(1 - (1 - p)^{k-1}\right)")
+                ),
+            ],
+        ),
+    ]
+
+
+def in_the_limit(game: Game) -> list[Part]:
+    goal, near = game.goal, game.goal - game.drift
+    up, stay, down = game.move(1), game.move(0), game.move(-1)
+    actions = list(game.alice)
+    waiting = [stay if s == near else game.towards_goal(s) for s in (goal - 1, goal + 1)]
+    value = Formula(
+        exact(game.prize),
+        f"V^*(s) = {tex(game.prize)}",
+        ["s", "p"],
+        grid(s=[goal - 3, goal - 1, goal + 1, goal + 2], p=CHANCES[1:3]),
+        lambda at: solve(game.mdp(at["p"], 1)).V[at["s"]],
+    )
+    other = IntegerPolicy(
+        Tails(up, goal - 1, [waiting[0], None, waiting[1]], down),
+        actions,
+        lambda policy: game.always_ends(policy) and not game.is_towards_goal(policy),
+        [goal],
+    )
+    return [
+        Part(
+            "1.b.vi",
+            [rf"To what does $V_k(s)$ converge, for $s \ne {goal}$? You may use `s` and `p`."],
+            value,
+            [
+                rf"From any state, $\pi$ comes next to ${goal}$ with probability 1, and then misses $k$ "
+                rf"times with probability $(1 - p)^k \to 0$. With $\gamma = 1$ delay costs nothing, so every "
+                f"state is worth the whole ${tex(game.prize)}$."
+            ],
+        ),
+        Part(
+            "1.b.vii",
+            [
+                r"Let $p > \frac{1}{2}$. In each state, the action extracted from $V_k$ settles as $k$ "
+                f"grows. On which policy? State ${goal}$ needs no action. {CASES}"
+            ],
+            IntegerPolicy(Tails(up, goal, [None], down), actions, game.is_towards_goal, [goal]),
+            [
+                f"With finitely many steps left, a state is worth more the nearer it is to ${goal}$ on its "
+                f"side, so the look-ahead moves towards ${goal}$. At ${near}$, {game.towards_goal(near)} "
+                f"wins with probability $p$ and {stay} only with $1 - p$."
+            ],
+            notes=[
+                rf"At $p = \frac{{1}}{{2}}$, {stay} ties at ${near}$, so we ask for $p > \frac{{1}}{{2}}$."
+            ],
+        ),
+        Part(
+            "1.b.viii",
+            [
+                "A policy is optimal if it earns $V^*(s)$ from every state $s$. Does this MDP have only one "
+                "optimal deterministic policy? Answer under `only one`. If it has more, give under `other` "
+                r"an optimal one that is not $\pi$, as cases such as `s < 20: M` and `s >= 20: L`."
+            ],
+            Fields({"only one": yes_no(not other.accepts(other.example)), "other": other}),
+            [
+                f"A policy is optimal exactly when it reaches ${goal}$ with probability 1 from every state. "
+                f"Playing {stay} at ${near}$ does: it wins with probability $1 - p > 0$ and otherwise stays."
+            ],
+            notes=[
+                r"At $\gamma = 1$ every action is greedy for $V^*$, so being greedy is not enough: a policy "
+                "that never ends the game earns 0. Any other policy that always ends it is accepted."
+            ],
+        ),
+    ]
+
+
+def discounted(game: Game) -> list[Part]:
+    goal, near, past = (game.goal + n * game.drift for n in (0, -1, 1))
+    forward, stay, back = (game.move(n * game.drift) for n in (1, 0, -1))
+    c = times(game)
+    factor = "" if game.prize == 1 else f"{exact(game.prize)}*"
+    value = Formula(
+        f"{factor}p/(1 - gamma*(1 - p))",
+        rf"V^*({past}) = \frac{{{c}p}}{{1 - \gamma(1 - p)}}",
+        ["p", "gamma"],
+        grid(p=[Fraction(1, 5), Fraction(3, 7), Fraction(8, 11)], gamma=DISCOUNTS),
+        lambda at: solve(game.mdp(at["p"], at["gamma"])).V[past],
+    )
+    return [
+        Part(
+            "1.c.i",
+            [f"What is $V^*({past})$? Use `p` and `gamma`."],
+            value,
+            [
+                f"Only {back} can bring the game from ${past}$ to ${goal}$. It wins with probability $p$, "
+                "and otherwise stays:",
+                Math(rf"V^*({past}) = {c}p + (1 - p)\,\gamma\,V^*({past})"),
+            ],
+        ),
+        Part(
+            "1.c.ii",
+            [
+                rf"For which $p$ is $Q^*({near}, \text{{{stay}}}) = Q^*({near}, \text{{{forward}}})$? "
+                "You may use `gamma`."
+            ],
+            Formula("1/2", r"p = \frac{1}{2}", ["gamma"], grid(gamma=DISCOUNTS)),
+            [
+                f"If the two tie, both equal $V^*({near})$. Write the Bellman equation of each:",
+                Math(
+                    rf"\text{{{stay}}}: \quad V^*({near}) &= {c}(1 - p) + p\,\gamma\,V^*({near}) "
+                    rf"= \frac{{{c}(1 - p)}}{{1 - \gamma p}} \\ \text{{{forward}}}: \quad V^*({near}) &= "
+                    rf"{c}p + (1 - p)\,\gamma\,V^*({past}) = \frac{{{c}p}}{{1 - \gamma(1 - p)}}"
+                ),
+                r"Cross-multiplying gives $(1 - p) - \gamma(1 - p)^2 = p - \gamma p^2$, which is "
+                r"$(1 - 2p)(1 - \gamma) = 0$. As $\gamma < 1$, $p = \frac{1}{2}$.",
+            ],
+        ),
+    ]
+
+
+def check(given: Parameters) -> None:
+    game = Game.of(given)
+    require(set(game.bob) == {"A", "B"}, "bob must say what A and B add")
+    require(abs(game.drift) == 1, "bob: what A and B add must differ by 1")
+    require(set(game.alice) == set("LMR"), "alice must say what L, M and R add")
+    changes = sorted(added + game.bob["A"] for added in game.alice.values())
+    require(changes == [-1, 0, 1], "alice: together with Bob's A, her three moves must add -1, 0 and 1")
+    require(game.prize > 0, "prize must be positive")
+    require(2 <= given["turns"] <= 5, "turns must be from 2 to 5")
+
+
+def draw(random: Random) -> Parameters:
+    return {
+        "bob": {"A": 0, "B": random.choice([1, -1])},
+        "goal": random.integer(4, 12),
+        "prize": Fraction(random.integer(2, 10)),
+        "turns": random.integer(2, 3),
+    }
+
+
+QUESTION = Question(
+    "game",
+    work,
+    {
+        "alice": {"L": -1, "M": 0, "R": 1},
+        "bob": {"A": 0, "B": 1},
+        "goal": 6,
+        "prize": Fraction(1),
+        "turns": 2,
+    },
+    draw,
+    check=check,
+)
