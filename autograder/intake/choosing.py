@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from autograder.errors import UploadError
@@ -9,7 +10,7 @@ from autograder.intake.listing import Entry
 
 _SUFFIXES = {".py": r"\.py", ".yaml": r"\.ya?ml"}
 # What browsers and file managers add to a second copy: "(1)", " 2", "-1", " - Copy".
-_COPY = r"(?:\s*\(\d+\)|[ _-]\d+|[ _-]*copy)*\s*"
+_COPY = r"(?: ?\(\d+\)|[ _-]\d+|[ _-]{0,3}copy)* ?"
 _KIT_FILES = r"check\.py|conftest\.py|setup\.py|__\w+__\.py|test_.*|.*_test\.py"
 
 
@@ -19,20 +20,17 @@ def candidates(name: str, entries: Sequence[Entry], wanted: Sequence[str]) -> li
     ending = _SUFFIXES.get(suffix, re.escape(suffix))
     start = f"(?:copy of )?{stem}{_COPY}"
 
-    def matching(pattern: str, among: Sequence[Entry] = entries) -> list[Entry]:
-        return [entry for entry in among if re.fullmatch(pattern, entry.path.name, re.IGNORECASE)]
+    def matching(pattern: str) -> list[Entry]:
+        return [entry for entry in entries if re.fullmatch(pattern, entry.path.name, re.IGNORECASE)]
 
-    exact = [entry for entry in entries if entry.path.name == name]
-    top = min((len(entry.path.parts) for entry in exact), default=0)
-    groups = [
-        [entry for entry in exact if len(entry.path.parts) == top],
-        [
-            e
-            for e in matching(rf"{start}(?:{ending}{_COPY})*(?:\.txt)?")
-            if e not in exact or len(e.path.parts) > top
-        ],
-        matching(rf"{start}\.ipynb(?:\.txt|\.json)?") if suffix == ".py" else [],
-    ]
+    named = matching(rf"{start}(?:{ending}{_COPY})*(?:\.txt)?")
+    notebooks = matching(rf"{start}\.ipynb(?:\.txt|\.json)?") if suffix == ".py" else []
+
+    def rank(entry: Entry) -> tuple[int, bool, bool]:
+        # Depth comes first: what lies deeper is a backup, or the starter inside the kit's zip.
+        return len(entry.path.parts), entry.path.name != name, ".ipynb" in entry.path.name.lower()
+
+    groups = [list(group) for _, group in groupby(sorted([*named, *notebooks], key=rank), rank)]
     if not any(groups) and sum(other.endswith(suffix) for other in wanted) == 1:
         if suffix == ".py":
             groups = [matching(rf"(?!(?:{_KIT_FILES})$).+\.(?:py|ipynb)(?:\.txt)?")]

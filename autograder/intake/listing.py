@@ -7,7 +7,7 @@ import os
 import posixpath
 import re
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,6 +25,7 @@ MAX_FOLDER_DEPTH = 20
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _AGAIN = "Upload only the files that the assignment asks for, and any helper modules."
+_TOO_DEEP = f"Your upload has folders or zips nested too deeply. {_AGAIN}"
 
 
 class Entry(NamedTuple):
@@ -42,18 +43,17 @@ class Listing:
             root = upload.resolve()
             self._add_all(self._folder(root, root, PurePosixPath()), 0)
         elif upload.is_file():
-            self._add_all(
-                iter([Entry(PurePosixPath(upload.name), upload.stat().st_size, upload.read_bytes)]), 0
-            )
+            only = Entry(PurePosixPath(upload.name), upload.stat().st_size, upload.read_bytes)
+            self._add_all([only], 0, outermost=True)
         self.entries.sort(key=lambda entry: entry.path.parts)
 
-    def _add_all(self, entries: Iterator[Entry], zips: int) -> None:
+    def _add_all(self, entries: Iterable[Entry], zips: int, outermost: bool = False) -> None:
         for entry in entries:
             self._count(entry.size)
-            if len(entry.path.parts) > MAX_FOLDER_DEPTH or zips > MAX_ZIP_DEPTH:
-                raise UploadError(f"Your upload has folders or zips nested too deeply. {_AGAIN}")
+            if zips > MAX_ZIP_DEPTH:
+                raise UploadError(_TOO_DEEP)
             if entry.path.suffix.lower() == ".zip":
-                self._add_all(self._zip(entry), zips + 1)
+                self._add_all(self._zip(entry, PurePosixPath() if outermost else entry.path), zips + 1)
             else:
                 self.entries.append(entry)
 
@@ -68,6 +68,8 @@ class Listing:
             )
 
     def _folder(self, root: Path, folder: Path, within: PurePosixPath) -> Iterator[Entry]:
+        if len(within.parts) > MAX_FOLDER_DEPTH:
+            raise UploadError(_TOO_DEEP)
         names = os.listdir(folder)
         if folder != root and _ENVIRONMENT_MARKS.intersection(names):
             return
@@ -79,33 +81,28 @@ class Listing:
                 raise _escape(within / name)
             if os.path.isfile(path):
                 yield Entry(within / name, path.stat().st_size, path.read_bytes)
-            elif stat.S_ISDIR(path.lstat().st_mode) and len(within.parts) <= MAX_FOLDER_DEPTH:
+            elif stat.S_ISDIR(path.lstat().st_mode):
                 self._count(0)
                 yield from self._folder(root, path, within / name)
 
-    def _zip(self, entry: Entry) -> Iterator[Entry]:
+    def _zip(self, entry: Entry, within: PurePosixPath) -> Iterator[Entry]:
         from zipfile import ZipFile
 
-        content = entry.read()
-        if content.count(b"PK\x01\x02") > MAX_ZIP_ENTRIES:  # Before zipfile builds an object for each.
-            raise UploadError(f"{entry.path} has more than {MAX_ZIP_ENTRIES:,} files. {_AGAIN}")
         try:
-            archive = ZipFile(io.BytesIO(content))
+            content = entry.read()
+            # Counted before zipfile builds an object for each entry.
+            archive = ZipFile(io.BytesIO(content)) if content.count(b"PK\1\2") <= MAX_ZIP_ENTRIES else None
         except Exception:  # A damaged zip raises errors of many types.
             self.unopened.append(f"{entry.path} is damaged or is not a zip file. Zip your files again.")
             return
-        members = {}
-        for member in archive.infolist():
-            name = member.filename.replace("\\", "/")
-            if _leaves(name):
-                raise _escape(name)
-            if name and not name.endswith("/"):
-                members[PurePosixPath(posixpath.normpath(name))] = member
+        if archive is None:
+            raise UploadError(f"{entry.path} has more than {MAX_ZIP_ENTRIES:,} files. {_AGAIN}")
+        members = _members(archive)
         environments = {
             path.parent for path in members if path.name in _ENVIRONMENT_MARKS and path.parent.parts
         }
         for path, member in members.items():
-            if any(map(_is_clutter, path.parts)) or environments.intersection(path.parents):
+            if environments and environments.intersection(path.parents):
                 continue
             if stat.S_ISLNK(member.external_attr >> 16):
                 link = _unzip(archive, member, 4096).decode(errors="replace")
@@ -113,9 +110,22 @@ class Listing:
                 if _leaves(target):
                     raise _escape(path)
                 member = members.get(PurePosixPath(target), member)
-            yield Entry(
-                entry.path / path, member.file_size, partial(_unzip, archive, member, member.file_size)
-            )
+            yield Entry(within / path, member.file_size, partial(_unzip, archive, member, member.file_size))
+
+
+def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
+    members = {}
+    for member in archive.infolist():
+        name = member.filename.replace("\\", "/")
+        if _leaves(name):
+            raise _escape(name)
+        parts = posixpath.normpath(name).split("/")
+        if name.endswith("/") or any(map(_is_clutter, parts)):
+            continue
+        if len(parts) > MAX_FOLDER_DEPTH:
+            raise UploadError(_TOO_DEEP)
+        members[PurePosixPath(*parts)] = member
+    return members
 
 
 def _unzip(archive: ZipFile, member: ZipInfo, size: int) -> bytes:

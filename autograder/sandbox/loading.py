@@ -4,13 +4,13 @@ from typing import Any
 
 from autograder.errors import UploadError
 from autograder.sandbox.watch import Allowance, Stopped, Watch, garbled
-from autograder.sandbox.wire import MAX_DETAIL, Garbled
-from autograder.text import clip, plain
+from autograder.sandbox.wire import Garbled, shown
 
 STATEMENT_SECONDS = 1.0
 IMPORT_SECONDS = 5.0  # Not scaled: numpy takes seconds on a machine that has yet to compile it.
 TOTAL_SECONDS = 8.0
-_FAILURES_BEFORE_BARE = 3  # After this many restarts, only definitions run.
+_SPENT_BEFORE_BARE = 10.0  # Every new worker loads the files again, and all of that time adds up.
+_FAILURES_BEFORE_BARE = 3
 _MAX_FAILURES = 6
 _MAX_NOTES = 8
 
@@ -19,43 +19,48 @@ class Loading:
     def __init__(self, time_factor: float) -> None:
         self.uses: dict[str, tuple[str, ...]] = {}
         self._broken: list[str] = []
-        self._time_factor = time_factor
+        self._time_factor, self._slack = time_factor, max(1.0, time_factor)
         self._skip: set[tuple[str, int]] = set()
-        self._skipped: dict[tuple[str, int], str] = {}
+        self._skipped: dict[str, str] = {}
         self._failures = 0
+        self._spent = 0.0
+
+    @property
+    def _bare(self) -> bool:
+        """Whether to leave out everything that looks like a demo, without trying it first."""
+        return self._failures >= _FAILURES_BEFORE_BARE or self._spent > _SPENT_BEFORE_BARE * self._slack
 
     def plan(self) -> dict[str, Any]:
-        return {"skip": self._skip, "bare": self._failures >= _FAILURES_BEFORE_BARE}
+        return {"skip": self._skip, "bare": self._bare}
 
     def notes(self) -> tuple[str, ...]:
         notes = [
-            f"{file}, line {line}: we skipped this top-level statement, because it {reason}"
-            for (file, line), reason in sorted(self._skipped.items())
+            f"{place}: we skipped this top-level statement, because it {reason}"
+            for place, reason in self._skipped.items()
         ]
-        if self._failures >= _FAILURES_BEFORE_BARE:
-            notes.append("After that we ran only your imports, definitions and constants.")
+        if self._bare:
+            notes.append("We also skipped the other loops and calls outside your functions.")
         if notes:
             notes.append(
                 'Your functions were still graded. Put demo code under `if __name__ == "__main__":`.'
             )
-        return tuple(_shown(note) for note in (*self._broken, *notes))
+        return tuple(shown(note) for note in (*self._broken, *notes))
 
     def follow(self, watch: Watch, files: int) -> bool:
         """Whether this worker loaded the submission. If not, the next one will skip what stopped it."""
-        total = Allowance(TOTAL_SECONDS * max(1.0, self._time_factor), "for loading your files")
-        allowance, current = total, None
+        left = 2 * _SPENT_BEFORE_BARE - self._spent / self._slack
+        total = Allowance(max(1.0, min(TOTAL_SECONDS, left)) * self._slack, "for loading your files")
+        allowance, statement, place = total, None, ""
         try:
             while True:
                 match watch.message(*{total, allowance}):
-                    case ["statement", str(file), int(number), int(line), str(kind)]:
-                        current = clip(file, 200), number, line
+                    case ["statement", str(file), int(number), str(place), str(kind)]:
+                        statement = file, number
                         seconds = STATEMENT_SECONDS * self._time_factor
                         seconds = max(seconds, IMPORT_SECONDS) if kind == "import" else seconds
                         allowance = Allowance(seconds, "for a top-level statement")
-                    case ["skipped", str(file), int(line), str(reason)]:
-                        self._note(clip(file, 200), line, reason)
-                    case ["spare", str(file), int(number)] if len(self._skip) < 1000:
-                        self._skip.add((clip(file, 200), number))
+                    case ["skipped", str(skipped), str(reason)]:
+                        self._note(skipped, reason)
                     case ["loaded", dict(uses), list(broken)]:
                         self._finish(uses, broken, files)
                         return True
@@ -65,20 +70,21 @@ class Loading:
             stop = garbled()
         except Stopped as stopped:
             stop = stopped
+        finally:
+            self._spent += total.cpu + total.asleep
         self._failures += _FAILURES_BEFORE_BARE if max(total.cpu, total.asleep) > total.seconds else 1
-        if current is None or self._failures >= _MAX_FAILURES:
-            place = f" at line {current[2]} of {current[0]}" if current else ""
+        if statement is None or self._failures >= _MAX_FAILURES:
             raise UploadError(
-                _shown(f"We could not load your code: it {stop.reason}{place}. ")
-                + "Remove the code outside your functions, and upload again."
+                shown(f"We could not load your code: it {stop.reason}" + (f" ({place})." if place else "."))
+                + " Remove the code outside your functions, and upload again."
             )
-        self._skip.add(current[:2])
-        self._note(current[0], current[2], f"{stop.reason}.")
+        self._skip.add(statement)
+        self._note(place, f"{stop.reason}.")
         return False
 
-    def _note(self, file: str, line: int, reason: str) -> None:
+    def _note(self, place: str, reason: str) -> None:
         if len(self._skipped) < _MAX_NOTES:
-            self._skipped.setdefault((file, line), clip(reason, 400))
+            self._skipped.setdefault(place[:200], reason)
 
     def _finish(self, uses: dict[str, Any], broken: list[Any], files: int) -> None:
         lists = [broken, *uses.values()]
@@ -87,8 +93,4 @@ class Loading:
         self.uses = {name: tuple(others) for name, others in uses.items()}
         self._broken = broken[:files]
         if broken and len(broken) >= files:
-            raise UploadError("\n\n".join(map(_shown, self._broken)))
-
-
-def _shown(text: str) -> str:
-    return clip(plain(text), MAX_DETAIL)
+            raise UploadError("\n\n".join(map(shown, self._broken)))

@@ -17,15 +17,22 @@ from autograder.sandbox import walls
 from autograder.sandbox.scratch import Scratch
 from autograder.sandbox.wire import MAX_LINE_BYTES, Garbled
 
-_BOOT = "import sys; sys.path.append(sys.argv.pop()); from autograder.sandbox.worker.main import main; main()"
+# The student's folder leaves the path until the walls are up, and ours joins it until then.
+_BOOT = """
+import sys
+sys.path = [*sys.path[1:], sys.argv.pop()]
+from autograder.sandbox.worker.main import main
+main()
+"""
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
+    "PYTHONBREAKPOINT": "0",
     "LC_ALL": "C",
     "MALLOC_ARENA_MAX": "1",  # Each further arena reserves 64 MB of the memory limit.
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
-_NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
+_NEEDED_TO_START = ("SYSTEMROOT", "PATH") if os.name == "nt" else ("LD_LIBRARY_PATH", "PYTHONHOME")
 _PIPE_BYTES = 1 << 20
 _GATHER_SECONDS = 0.001  # Waking for each result would cost more than most calls do.
 
@@ -36,6 +43,7 @@ class Ended(Exception):
 
 class WorkerProcess:
     def __init__(self, upload: Path, isolation: str, plan: dict[str, Any]) -> None:
+        self.memory_mb: int = plan["memory_mb"]
         self.scratch = Scratch(upload, second_user=isolation == "second_user")
         try:
             rules = self._spawn(isolation)
@@ -66,7 +74,7 @@ class WorkerProcess:
                     "-S",
                     "-s",
                     "-c",
-                    "import sys; del sys.path[0]; " + _BOOT,
+                    _BOOT,
                     str(walls.PROJECT),
                 ],
                 stdin=subprocess.PIPE,

@@ -13,9 +13,8 @@ from autograder.sandbox.loading import Loading
 from autograder.sandbox.process import WorkerProcess
 from autograder.sandbox.protocol import CONTINUING, Batch, Outcome, Status
 from autograder.sandbox.watch import Allowance, Stopped, Watch, garbled
-from autograder.text import clip, plain
 
-_REPORTED: tuple[Status, ...] = (*CONTINUING, "missing", "exited", "memory")
+_REPORTED: tuple[Status, ...] = (*CONTINUING, "missing", "exited")
 
 
 class Supervisor:
@@ -99,16 +98,16 @@ class Supervisor:
                 outcomes.append(outcome)
                 if outcome.status not in CONTINUING:
                     break
-            return outcomes, outcomes[-1].status == "memory"
+            return outcomes, False
         except wire.Garbled:
             stop = garbled()
         except Stopped as stopped:
             stop = stopped
         detail = f"Your code {stop.reason}." + (f" It was here:\n{stop.where}" if stop.where else "")
-        printed = _shown(stop.printed, wire.MAX_PRINTED)
+        printed = wire.shown(stop.printed, wire.MAX_PRINTED)
         return [
             *outcomes,
-            Outcome(stop.status, None, "", _shown(detail, wire.MAX_DETAIL), printed, call.cpu),
+            Outcome(stop.status, None, "", wire.shown(detail), printed, call.cpu),
         ], True
 
 
@@ -118,13 +117,9 @@ def _outcome(message: list[Any], unpacker: wire.Unpacker, most_seconds: float) -
             return Outcome(
                 status,
                 unpacker.value(packed) if status == "returned" else None,
-                _shown(error, 80),
-                _shown(detail, wire.MAX_DETAIL),
-                _shown(printed, wire.MAX_PRINTED),
+                wire.shown(error, 80),
+                wire.shown(detail),
+                wire.shown(printed, wire.MAX_PRINTED),
                 min(seconds, most_seconds) if seconds > 0 else 0.0,
             )
     raise wire.Garbled
-
-
-def _shown(text: str, limit: int) -> str:
-    return text and clip(plain(text[: limit + 1]), limit)

@@ -58,7 +58,7 @@ def has_landlock() -> bool:
 
     ctypes.set_errno(0)  # The library takes any errno, even an old one, for a failure.
     try:
-        return landlock.landlock_abi_version() >= 1
+        return bool(landlock.landlock_abi_version())
     except landlock.LandlockError:
         return False
 
@@ -81,7 +81,7 @@ def file_rules(scratch: Path) -> int:
     rules.allow(*_standard_library(), *_numpy(), rules=FSAccess.READ_DIR)
     rules.allow(os.devnull, rules=FSAccess.all_file() & ~FSAccess.EXECUTE)
     rules.allow(scratch, rules=FSAccess.all() & ~FSAccess.EXECUTE)
-    return rules._fd
+    return int(rules._fd)
 
 
 def _standard_library() -> list[str]:

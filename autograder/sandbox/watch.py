@@ -11,9 +11,9 @@ from autograder.sandbox import scratch
 from autograder.sandbox.meter import Meter
 from autograder.sandbox.process import Ended, WorkerProcess
 from autograder.sandbox.protocol import Status
-from autograder.sandbox.wire import Garbled, parse
+from autograder.sandbox.wire import OUT_OF_MEMORY, Garbled, parse
 
-MAX_THREADS = 64
+MAX_THREADS = 256
 _TICK = 0.05
 _LAST_WORDS_SECONDS = 0.2
 
@@ -56,7 +56,7 @@ class Watch:
         try:
             return parse(self._line(*allowances))
         except Ended:
-            raise _ending(self.close()) from None
+            raise _ending(self.close(), self.process.memory_mb) from None
 
     def close(self) -> int:
         if self._exit_code is None:
@@ -109,7 +109,9 @@ class Watch:
         return "", ""
 
 
-def _ending(code: int) -> Stopped:
+def _ending(code: int, memory_mb: int) -> Stopped:
+    if code == OUT_OF_MEMORY:
+        return Stopped("memory", f"needed more than the memory limit of {memory_mb} MB")
     if 0 <= code < 256:
         return Stopped("exited", f"ended the whole program (exit code {code})")
     names = {-number: number.name for number in signal.Signals}

@@ -1,9 +1,8 @@
 """What the worker sends: one JSON array a line, whose first item says what it is.
 
     ["ready"]                                  the walls are up and proved; student code runs after this
-    ["statement", file, number, line, kind]    a top-level statement starts
-    ["skipped", file, line, reason]            it failed
-    ["spare", file, number]                    it was slow, and no function needs what it made
+    ["statement", file, number, place, kind]   a top-level statement starts
+    ["skipped", place, reason]                 it failed
     ["loaded", uses, broken]                   `broken` explains each file that does not compile
     [status, seconds, value, error, detail, printed]   a call ended
     ["stopped", where, printed]                the answer to our signal that time is up
@@ -20,8 +19,7 @@ MAX_ITEMS = 20_000
 MAX_DEPTH = 12
 MAX_PRINTED = 1000
 MAX_DETAIL = 2000
-SCALARS = frozenset({type(None), bool, int, float})
-CHARACTERS_PER_ITEM = 16
+OUT_OF_MEMORY = 86  # The worker's exit code.
 TOO_LARGE = "The result is far larger than any answer here."
 
 
@@ -29,8 +27,17 @@ class Garbled(Exception):
     """Something that our worker would not have sent."""
 
 
+def shown(text: str, limit: int = MAX_DETAIL) -> str:
+    """Text from the worker, fit to put in a message."""
+    if not text:
+        return text
+    from autograder.text import clip, plain  # Its pattern would slow the start of every worker.
+
+    return clip(plain(text[: limit + 1]), limit)
+
+
 def _integer(digits: str) -> int | float:
-    return int(digits) if len(digits) < 100 else float(digits)  # So that no sum of ours can overflow.
+    return int(digits) if len(digits) <= 20 else float(digits)  # So that no sum of ours can overflow.
 
 
 _decode = json.JSONDecoder(parse_int=_integer).decode
@@ -65,7 +72,7 @@ class Unpacker:
         for index, item in enumerate(items):
             kind = type(item)
             if kind is str:
-                self.items += len(item) // CHARACTERS_PER_ITEM
+                self.items += len(item) // 16
             elif kind is list:
                 self._each(item, depth + 1)
             elif kind is dict and "t" in item:

@@ -14,11 +14,8 @@ from autograder.sandbox.worker.printing import Printed
 
 
 class Caller:
-    def __init__(
-        self, driver: Any, modules: Mapping[str, Any], loader: Loader, printed: Printed, memory_mb: int
-    ):
+    def __init__(self, driver: Any, modules: Mapping[str, Any], loader: Loader, printed: Printed) -> None:
         self._driver, self._modules, self._loader, self._printed = driver, modules, loader, printed
-        self._out_of_memory = f"Your code needed more than the memory limit of {memory_mb} MB."
         printed.take()
 
     def call(self, name: str, pickled: bytes) -> tuple[Status, float, Any, str, str, str]:
@@ -36,7 +33,7 @@ class Caller:
         except Unusable as unusable:
             status, detail = "unusable", str(unusable)
         except MemoryError:
-            status, detail = "memory", self._out_of_memory
+            raise
         except SystemExit as stop:
             lines = explain.student_lines(explain.frames_of(stop), self._loader.sources)
             status, detail = "exited", f"Your code called exit() instead of returning a result.\n{lines}"

@@ -15,11 +15,11 @@ _SECCOMP_MODE_FILTER = 2
 _LANDLOCK_RESTRICT_SELF = 446
 
 
-def confine(walls: dict[str, Any] | None, memory_mb: int, numpy: str | None) -> str | None:
-    """Confine this process for good, and give the path by which it now reaches numpy."""
+def confine(walls: dict[str, Any] | None, memory_mb: int, numpy: str | None) -> Callable[[str], str]:
+    """Confine this process for good. The result gives the path by which it now reaches a folder."""
     _set_limits(memory_mb)
     if walls is None:
-        return numpy
+        return str
     import ctypes
 
     libc = ctypes.CDLL(None, use_errno=True)
@@ -30,8 +30,7 @@ def confine(walls: dict[str, Any] | None, memory_mb: int, numpy: str | None) -> 
             raise OSError(ctypes.get_errno(), f"{function.__name__}{arguments} failed")
 
     grader = os.getppid()
-    if walls["user"] is not None:
-        numpy = _become(walls["user"], numpy)
+    reachable = str if walls["user"] is None else _become(walls["user"], numpy)
     call(libc.prctl, _PR_SET_PDEATHSIG, _signal.SIGKILL)  # After the change of user, which clears it.
     call(libc.prctl, _PR_SET_NO_NEW_PRIVS, 1)
     if walls["rules"] is not None:
@@ -43,8 +42,8 @@ def confine(walls: dict[str, Any] | None, memory_mb: int, numpy: str | None) -> 
 
     program = Program(len(walls["syscalls"]) // 8, walls["syscalls"])
     call(libc.prctl, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program))
-    _prove(grader, libc, numpy)
-    return numpy
+    _prove(grader, libc, reachable(__file__), numpy and reachable(numpy))
+    return reachable
 
 
 def on_time_up(handler: Callable[[int, Any], None]) -> None:
@@ -71,9 +70,9 @@ def _set_limits(memory_mb: int) -> None:
     _thread.stack_size(_THREAD_STACK_BYTES)  # Stacks count as memory.
 
 
-def _become(user: int, numpy: str | None) -> str | None:
-    """Switch user. A library under a closed home folder stays within reach through a descriptor."""
-    folders = [*sys.path, *([os.path.dirname(numpy)] if numpy else [])]
+def _become(user: int, numpy: str | None) -> Callable[[str], str]:
+    """Switch user. What lies under a closed home folder stays within reach through a descriptor."""
+    folders = [os.getcwd(), *sys.path, *([os.path.dirname(numpy)] if numpy else [])]
     handles = {folder: os.open(folder, os.O_PATH) for folder in set(folders) if os.path.isdir(folder)}
     os.setgroups([])
     os.setgid(user)
@@ -90,10 +89,10 @@ def _become(user: int, numpy: str | None) -> str | None:
     for search_path in (sys.path, *(vars(module).get("__path__") for module in sys.modules.values())):
         if isinstance(search_path, list):
             search_path[:] = map(reachable, search_path)
-    return numpy and reachable(numpy)
+    return reachable
 
 
-def _prove(grader: int, libc: Any, numpy: str | None) -> None:
+def _prove(grader: int, libc: Any, our_file: str, numpy: str | None) -> None:
     def refused(action: Callable[[], object]) -> bool:
         try:
             action()
@@ -103,7 +102,7 @@ def _prove(grader: int, libc: Any, numpy: str | None) -> None:
 
     standard = next(path for path in sys.path if os.path.exists(f"{path}/os.py"))
     walls = {
-        "the grader's files are closed": refused(lambda: os.open(__file__, os.O_RDONLY)),
+        "the grader's files are closed": refused(lambda: os.open(our_file, os.O_RDONLY)),
         "the grader's environment is closed": refused(
             lambda: os.open(f"/proc/{grader}/environ", os.O_RDONLY)
         ),

@@ -16,6 +16,7 @@ _SHOWN_FRAMES = 4
 _PYTHON_2_LINE = (
     r"""^\s*(print\s+[^\s(=]|exec\s+["'\w]|except\s+[\w.]+\s*,\s*\w+\s*:|raise\s+\w+\s*,)|<>|lambda\s*\("""
 )
+_REMOVED_FROM_NUMPY = "int|float|object|str|bool|bool8|product|alltrue|asscalar"
 _HINTS = {
     r"'(xrange|raw_input|unicode|basestring|long|iteritems|itervalues|iterkeys|has_key|maxint)'": (
         f"This is a version problem: that name is from Python 2, and the grader runs {_PYTHON}."
@@ -23,7 +24,7 @@ _HINTS = {
     r"'dict_(keys|values|items)' object is not subscriptable": (
         "That worked in Python 2. In Python 3, wrap the keys, values or items in list()."
     ),
-    r"module 'numpy' has no attribute '(int|float|object|str|bool|NINF|PINF|product|asscalar)'|removed in the NumPy": (
+    rf"module 'numpy' has no attribute '({_REMOVED_FROM_NUMPY})'|removed in the NumPy": (
         "This is a version problem: numpy has removed that name. Use int, float, bool, np.inf and the like."
     ),
     r"^ModuleNotFoundError": "The grader has the standard library, numpy and the files that you upload.",
@@ -77,5 +78,5 @@ def unreadable(source: Source, error: Exception) -> str:
     line = source.line(error.lineno or 0)
     found = f"{source.place(error.lineno or 1)}: {type(error).__name__}: {error.msg}\n    {line}\n"
     if re.search(_PYTHON_2_LINE, line):
-        return f"{found}This looks like Python 2, and the grader runs {_PYTHON}. Convert it, and upload it again."
+        return f"{found}This looks like Python 2, but we run {_PYTHON}. Convert it, and upload it again."
     return f"{found}{_PYTHON} cannot run a file with a syntax error. Fix that line, and upload it again."

@@ -4,15 +4,12 @@ import os
 import sys
 from collections.abc import Callable, Sequence, Set
 from importlib.machinery import ModuleSpec, PathFinder
-from time import monotonic
 from types import ModuleType
 from typing import Any
 
 from autograder.sandbox.worker import explain
 from autograder.sandbox.worker.libraries import reseed
 from autograder.sandbox.worker.source import Source, Statement
-
-_SLOW_SECONDS = 0.05
 
 
 class Loader:
@@ -25,14 +22,15 @@ class Loader:
         self.broken: dict[str, str] = {}
         self._folder, self._skip, self._bare, self._send = folder, skip, bare, send
         self._statements: list[Statement] = []
+        self._functions: set[str] = set()
         self._running: list[tuple[Any, ...]] = []
-        self._slow: list[tuple[str, int, Statement]] = []
 
     def load(self, files: Sequence[str]) -> dict[str, ModuleType]:
         sys.path.insert(0, self._folder)
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         sys.argv = list(files[:1])
-        vars(sys.modules["builtins"]).update(exit=sys.exit, quit=sys.exit)
+        # What `site` and a notebook would provide.
+        vars(sys.modules["builtins"]).update(exit=sys.exit, quit=sys.exit, display=print)
         reseed()
         modules = {}
         for file in files:
@@ -41,8 +39,6 @@ class Loader:
                 modules[name] = __import__(name)
             except _Unreadable as error:
                 self.broken[file] = str(error)
-        if self._slow:
-            self._report_spare()
         self._send = lambda *message: None  # An import during a call is part of that call.
         return modules
 
@@ -51,7 +47,6 @@ class Loader:
         for statement in self._statements:
             for name in statement.binds():
                 mentions.setdefault(name, set()).update(statement.mentions())
-        functions = {s.node.name for s in self._statements if s.kind == "definition"}
         uses = {}
         for name in list(mentions)[:500]:
             reached, pending = {name}, [name]
@@ -59,8 +54,8 @@ class Loader:
                 new = (mentions[pending.pop()] & mentions.keys()) - reached
                 reached |= new
                 pending += new
-            if reached & functions:
-                uses[name] = sorted((reached & functions) - {name})[:50]
+            if functions := reached & self._functions:
+                uses[name] = sorted(functions - {name})[:50]
         return uses
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
@@ -85,28 +80,18 @@ class Loader:
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             raise _Unreadable(explain.unreadable(source, error)) from None
         self._statements += statements
+        self._functions.update(s.node.name for s in statements if s.kind == "definition")
         for number, statement in enumerate(statements):
-            if (source.name, number) in self._skip:
+            if (source.name, number) in self._skip or (self._bare and statement.is_demo(self._functions)):
                 continue
-            if self._bare and statement.kind == "other" and statement.calls_or_loops():
-                continue
-            self._running.append(("statement", source.name, number, statement.node.lineno, statement.kind))
+            place = source.place(statement.node.lineno)
+            self._running.append(("statement", source.name, number, place, statement.kind))
             self._send(*self._running[-1])
-            start = monotonic()
             if reason := _run(source, statement, vars(module)):
-                self._send("skipped", source.name, statement.node.lineno, reason)
-            if monotonic() - start > _SLOW_SECONDS and statement.kind == "other":
-                self._slow.append((source.name, number, statement))
+                self._send("skipped", place, reason)
             self._running.pop()
         if self._running:
             self._send(*self._running[-1])  # Back in the statement that imported this module.
-
-    def _report_spare(self) -> None:
-        """Name the slow demos, so that a new worker need not sit through them again."""
-        needed = set().union(*(s.mentions() for s in self._statements if s.kind == "definition"))
-        for file, number, statement in self._slow:
-            if not statement.binds() & needed:
-                self._send("spare", file, number)
 
 
 class _Unreadable(SyntaxError):
@@ -123,6 +108,8 @@ def _run(source: Source, statement: Statement, namespace: dict[str, Any]) -> str
                 raise
             # An annotation may name a module that we lack, or need a later Python.
             exec(source.without_annotations(statement), namespace)
+    except MemoryError:
+        raise  # It may still hold the memory, so the next worker skips it.
     except SystemExit:
         return "called exit()."
     except _Unreadable as error:

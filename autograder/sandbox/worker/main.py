@@ -8,6 +8,7 @@ from _pickle import load  # Far quicker to import than `pickle`.
 from typing import Any
 
 from autograder.sandbox.protocol import CONTINUING
+from autograder.sandbox.wire import OUT_OF_MEMORY
 from autograder.sandbox.worker import confine, libraries
 from autograder.sandbox.worker.calls import Caller
 from autograder.sandbox.worker.explain import student_lines
@@ -16,6 +17,13 @@ from autograder.sandbox.worker.printing import Printed
 
 
 def main() -> None:
+    try:
+        _serve()
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)  # There may be no room left to say more.
+
+
+def _serve() -> None:
     requests = open(os.dup(0), "rb")  # noqa: SIM115
     replies = open(os.dup(1), "wb")  # noqa: SIM115
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -30,14 +38,14 @@ def main() -> None:
     driver.prepare()
     sys.path.pop()  # Our own folder.
     sys.dont_write_bytecode = True
-    numpy = confine.confine(plan["walls"], plan["memory_mb"], plan["numpy"])
+    reachable = confine.confine(plan["walls"], plan["memory_mb"], plan["numpy"])
     for descriptor in (0, 1, 2):
         nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, descriptor)
         os.close(nowhere)
 
     printed = Printed()
-    loader = Loader(os.getcwd(), plan["skip"], plan["bare"], send)
+    loader = Loader(reachable(os.getcwd()), plan["skip"], plan["bare"], send)
 
     def say_where(number: int, frame: Any) -> None:
         frames = []
@@ -50,12 +58,12 @@ def main() -> None:
             os._exit(1)
 
     confine.on_time_up(say_where)
-    libraries.install(numpy)
+    libraries.install(plan["numpy"] and reachable(plan["numpy"]))
     gc.freeze()  # Our own objects need not slow the student's collections.
     send("ready")
 
     modules = loader.load(plan["files"])
-    caller = Caller(driver, modules, loader, printed, plan["memory_mb"])
+    caller = Caller(driver, modules, loader, printed)
     send("loaded", loader.uses(), list(loader.broken.values()))
     while True:
         ended = set()

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, ValuesVi
 from itertools import islice
 from typing import Any
 
-from autograder.sandbox.wire import CHARACTERS_PER_ITEM, MAX_DEPTH, MAX_ITEMS, TOO_LARGE
+from autograder.sandbox.wire import MAX_DEPTH, MAX_ITEMS, TOO_LARGE
 
-_LARGEST_INTEGER = 10**99
+_LARGEST_INTEGER = 2**63
 
 
 class Unusable(Exception):
@@ -23,13 +23,11 @@ class Packer:
         if kind is float or kind is bool or value is None:
             return value
         if issubclass(kind, str):
-            self._spend(str.__len__(value) // CHARACTERS_PER_ITEM * 3)
+            self._spend(str.__len__(value) // 3)  # So that the line fits, however it is escaped.
             return str.__str__(value)
         if issubclass(kind, int):
             number = int.__int__(value)
-            if abs(number) > _LARGEST_INTEGER:
-                raise Unusable("The result holds an integer of 100 digits or more.")
-            return number
+            return number if abs(number) <= _LARGEST_INTEGER else _float(number)
         if issubclass(kind, float):
             return float.__float__(value)
         if issubclass(kind, tuple):
@@ -50,10 +48,7 @@ class Packer:
             or _is(kind, "decimal", "Decimal")
             or _is(kind, "numpy", "floating")
         ):
-            try:
-                return float(value)
-            except (OverflowError, ValueError):
-                raise Unusable("The result holds a number that no float can stand for.") from None
+            return _float(value)
         if _is(kind, "numpy", "ndarray") or _is(kind, "numpy", "generic"):
             if value.size > self._room:
                 raise Unusable(TOO_LARGE)
@@ -79,6 +74,13 @@ class Packer:
         self._room -= items
         if self._room < 0:
             raise Unusable(TOO_LARGE)
+
+
+def _float(number: Any) -> float:
+    try:
+        return float(number)
+    except (OverflowError, ValueError):
+        raise Unusable("The result holds a number that no float can stand for.") from None
 
 
 def _is(kind: type, module: str, name: str) -> bool:

@@ -19,7 +19,7 @@ class Printed(io.RawIOBase):
             if len(self._kept) <= MAX_PRINTED or (sys.stdout if file is None else file) is not self._stream:
                 real_print(*values, file=file, **options)
 
-        builtins.print = capped_print  # type: ignore[assignment]
+        builtins.print = capped_print
 
     def _attach(self) -> None:
         self._stream = io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", write_through=True)  # type: ignore[type-var]
@@ -29,12 +29,15 @@ class Printed(io.RawIOBase):
         """What was printed since the last time."""
         if sys.stdout is not self._stream or self._stream.buffer is not self:
             self._attach()
+        vars(self._stream).pop("write", None)
         text = self._kept.decode(errors="replace")
         self._kept.clear()
         return text
 
     def write(self, data: Any) -> int:
         self._kept += data[: MAX_PRINTED + 1 - len(self._kept)]
+        if len(self._kept) > MAX_PRINTED:
+            vars(self._stream)["write"] = len
         return len(data)
 
     def writable(self) -> bool:

@@ -4,11 +4,12 @@ import __future__
 
 import _ast  # Far quicker to import than `ast`.
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from types import CodeType
 from typing import Any, NamedTuple
 
 _ANNOTATIONS = __future__.annotations.compiler_flag
+_CELL_HEADING = re.compile(rb"# %% (.+, cell \d+)")  # Written by autograder.intake.notebook.
 _DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef)
 
 
@@ -22,8 +23,13 @@ class Statement(NamedTuple):
             return "import"
         return "definition" if isinstance(self.node, _DEFINITIONS) else "other"
 
-    def calls_or_loops(self) -> bool:
-        return any(isinstance(node, (_ast.Call, _ast.While, _ast.For)) for node in _walk(self.node))
+    def is_demo(self, functions: Set[str]) -> bool:
+        """A loop, a call made for its effect, or a call that involves the student's own functions."""
+        if self.kind != "other":
+            return False
+        kinds = set(map(type, _walk(self.node)))
+        calls = _ast.Call in kinds and bool(not self.binds() or self.mentions() & functions)
+        return calls or _ast.While in kinds or _ast.For in kinds
 
     def binds(self) -> set[str]:
         if self.kind == "definition":
@@ -39,6 +45,9 @@ class Source:
         self.path, self.name = path, name
         with open(path, "rb") as file:
             self._bytes = file.read()
+        self._lines = self._bytes.splitlines()
+        headings = ((number, _CELL_HEADING.fullmatch(line)) for number, line in enumerate(self._lines, 1))
+        self._cells = [(number, cell[1].decode(errors="replace")) for number, cell in headings if cell]
 
     def statements(self) -> list[Statement]:
         tree: Any = compile(self._bytes, self.path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
@@ -60,15 +69,14 @@ class Source:
         return b"\0" not in self._bytes
 
     def line(self, number: int) -> str:
-        lines = self._bytes.splitlines()[number - 1 : number]
+        lines = self._lines[number - 1 : number]
         return b"".join(lines).decode("utf-8-sig", "replace").strip()[:200]
 
     def place(self, number: int) -> str:
         """A line as its author would look for it: in a notebook, by its cell."""
-        before = self._bytes.splitlines()[:number]
-        for distance, line in enumerate(reversed(before)):
-            if cell := re.fullmatch(rb"# %% (.+\.ipynb, cell \d+)", line):
-                return f"{cell[1].decode(errors='replace')}, line {distance}"
+        for heading, cell in reversed(self._cells):
+            if heading < number:
+                return f"{cell}, line {number - heading}"
         return f"{self.name}, line {number}"
 
 

@@ -1,0 +1,1 @@
+"""What `setup.sh` and `run_autograder` run, on Gradescope's layout."""

@@ -1,0 +1,42 @@
+"""Grading one submission on Gradescope."""
+
+import signal
+import time
+import traceback
+
+from autograder.errors import GraderFault
+from autograder.gradescope.layout import Layout
+from autograder.grading import grade_submission
+from autograder.marks import Grade
+
+_GRACE_SECONDS = 15  # The sandbox keeps the deadline itself. This catches a stall anywhere else.
+
+
+def main() -> None:
+    start = time.monotonic()
+    layout = Layout()
+    try:
+        grade = _grade(layout)
+    except Exception:
+        grade = Grade("Autograder", (), fault=traceback.format_exc())
+    signal.alarm(0)
+
+    from autograder.report.results import write_results
+
+    write_results(grade, layout.results, time.monotonic() - start)
+
+
+def _grade(layout: Layout) -> Grade:
+    layout.prepare()
+    assignment = layout.assignment()
+    signal.signal(signal.SIGALRM, _out_of_time)
+    signal.alarm(round(assignment.limits.deadline_seconds) + _GRACE_SECONDS)
+    return grade_submission(layout.submission, assignment, isolation=layout.isolation)
+
+
+def _out_of_time(*_: object) -> None:
+    raise GraderFault("Grading reached its overall deadline outside the sandbox.")
+
+
+if __name__ == "__main__":
+    main()
