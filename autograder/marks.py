@@ -47,6 +47,7 @@ class Grade(NamedTuple):
     staff_points: Fraction = Fraction(0)  # Awarded by people, never here.
     adjusted_score: Fraction | None = None  # Set by a course rule, which explains itself in `notes`.
     student_seconds: float = 0.0
+    limit_used: float = 0.0  # The largest share of its time limit that any call took.
 
     @property
     def score(self) -> Fraction:

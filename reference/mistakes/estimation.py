@@ -206,8 +206,8 @@ MISTAKES = (
         "The count that you divide by is not the number of returns averaged.",
         "When a state's first return arrives, what is N, and what should V become?",
         Form(mean=lambda samples: sum(samples) / Fraction(len(samples) + 1)),
-        Form(direct_evaluation=lambda *arguments: over_all_visits(*arguments, running=True)),
-        Form(direct_evaluation=lambda *arguments: over_all_visits(*arguments, running=False)),
+        Form(direct_evaluation=lambda e, gamma, first: over_all_visits(e, gamma, first, running=True)),
+        Form(direct_evaluation=lambda e, gamma, first: over_all_visits(e, gamma, first, running=False)),
     ),
     Mistake(
         "start-state-only",

@@ -50,7 +50,7 @@ def _names(code: CodeType) -> Iterator[str]:
 @cache
 def reach(function: str) -> frozenset[str]:
     """The steps that a function is built on, itself included."""
-    called = set(_names(STEPS[function].__code__)) & set(STEPS)
+    called = set(_names(STEPS[function].__code__)) & set(STEPS) - {function}
     if function == "policy_evaluation":  # Students sweep where the reference solves.
         called.add("evaluation_by_sweeps")
     return frozenset({function}).union(*map(reach, called))

@@ -1,0 +1,44 @@
+"""mdpgrade grade"""
+
+import argparse
+import time
+from importlib import import_module
+from pathlib import Path
+
+from autograder.assignment import load_assignment
+from autograder.cli.options import add_grading_options
+from autograder.errors import UsageError
+from autograder.grading import grade_submission
+from autograder.report import terminal
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("submission", type=Path, metavar="SUBMISSION", help="a folder, a zip or one file")
+    add_grading_options(parser)
+    parser.add_argument(
+        "--results", type=Path, metavar="FILE", help="also write Gradescope's results.json here"
+    )
+    parser.add_argument("-v", "--verbose", action="store_true", help="show every check's feedback")
+
+
+def run(args: argparse.Namespace) -> int:
+    started = time.monotonic()
+    if not args.submission.exists():
+        raise UsageError(f"{args.submission} does not exist.")
+    assignment = load_assignment(args.assignment)
+    if args.results:
+        args.results.unlink(missing_ok=True)  # An earlier run's results must not pass for this one's.
+
+    def load_writer() -> None:
+        if args.results:
+            import_module("autograder.report.results")
+
+    grade = grade_submission(
+        args.submission, assignment, only=args.only, isolation=args.isolation, meanwhile=load_writer
+    )
+    if args.results:
+        from autograder.report.results import write_results
+
+        write_results(grade, args.results, time.monotonic() - started)
+    terminal.show(grade, args.verbose)
+    return 1 if grade.fault else 0

@@ -1,0 +1,37 @@
+"""The graded functions of `coding`, each declared once."""
+
+from typing import NamedTuple
+
+from autograder.functions import exploration, features, learning, models, planning
+from autograder.functions.calls import call_text
+from autograder.functions.declaration import Function
+from autograder.functions.names import exactly, named, numbered
+from autograder.functions.starter import conventions, starter
+from autograder.judge.feedback import show_value
+from autograder.judge.reading import label
+
+FUNCTIONS: dict[str, Function] = {
+    function.name: function
+    for topic in (planning, models, learning, exploration, features)
+    for function in topic.FUNCTIONS
+}
+
+
+class WorkedExample(NamedTuple):
+    call: str
+    expected: list[str]  # One line for each entry of the result.
+    working: list[str]
+
+
+def worked_examples(name: str) -> list[WorkedExample]:
+    function, examples = FUNCTIONS[name], []
+    for arguments in function.examples:
+        entries = named(function.answer(exactly(arguments)).entries, numbered)
+        working = function.working(*exactly(arguments))
+        expected = [f"{label(path)} = {show_value(path, x)}" for path, x in entries.items()]
+        lines = dict.fromkeys(line for path in entries for line in working.get(path, ()))
+        examples.append(WorkedExample(call_text(function, arguments), expected, list(lines)))
+    return examples
+
+
+__all__ = ["FUNCTIONS", "Function", "WorkedExample", "conventions", "starter", "worked_examples"]

@@ -1,0 +1,86 @@
+"""All that is said about one graded function. Starter, docs, suite and audit derive from it."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import reference
+from autograder.functions.drawing import Draw, Unsuitable
+from autograder.interfaces.coding import bind
+from autograder.judge.data import Answer, Entries, Path, Relation, Shape
+
+Arguments = tuple[Any, ...]
+Working = Mapping[Path, Sequence[str]]
+
+LARGEST = 99_000  # Inside the published range, so that a sentinel at its very edge is safe too.
+SINGLE_PRECISION = 2.0**-20  # A few roundings, each of 2**-24 of the largest number involved.
+
+
+class Property(NamedTuple):
+    """`test` gives the arguments of a second call, if it needs one, and what must hold of the results."""
+
+    claim: str
+    test: Callable[[Draw, Arguments, Answer], tuple[Arguments | None, Sequence[Relation]]]
+
+
+class Function(NamedTuple):
+    signature: str
+    doc: str
+    returns: str  # Completes "It should return ...".
+    shape: Shape
+    draw: Callable[[Draw], Arguments]
+    solve: Callable[..., Answer]  # Exact, from exact arguments. It raises Unsuitable for an unfair case.
+    working: Callable[..., Working]
+    examples: Sequence[Arguments]
+    properties: Sequence[Property] = ()  # Beyond renaming, which every function gets.
+    points: int = 5
+
+    @property
+    def name(self) -> str:
+        return self.signature.partition("(")[0]
+
+    @property
+    def parameters(self) -> list[str]:
+        return re.findall(r"(\w+):", self.signature)
+
+    @property
+    def iterates(self) -> bool:
+        return "tol" in self.parameters
+
+    def answer(self, arguments: Arguments) -> Answer:
+        answer = self.solve(*arguments)
+        largest = max(abs(x) for x in numbers_in((Fraction(1), arguments, answer.entries)))
+        if largest > LARGEST:
+            raise Unsuitable
+        entries = {path: x if isinstance(x, tuple) else Fraction(x) for path, x in answer.entries.items()}
+        return answer._replace(
+            entries=entries, rounding=SINGLE_PRECISION * float(largest) * (answer.rounding or 1)
+        )
+
+
+def numbers_in(value: Any) -> Iterator[Fraction]:
+    if isinstance(value, Fraction):
+        yield value
+    elif isinstance(value, (dict, list, tuple)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from numbers_in(item)
+
+
+def entries_of(name: str, table: Mapping[Any, Any]) -> Entries:
+    return {(name, key): x for key, x in table.items()}
+
+
+def run_reference(name: str, *arguments: Any) -> Any:
+    """Through the driver that students' code is called by, scripted environment and all."""
+    function = bind(name, {"solution": reference})
+    assert function is not None
+    return function(*arguments)
+
+
+def require_wide_gaps(row: Mapping[Any, Fraction], error: Fraction = Fraction(0), ties: bool = True) -> None:
+    """Exact ties or a gap that no rounding, `isclose` or iteration error can close."""
+    best = max(row.values())
+    gaps = sorted(best - q for q in row.values())[1:]
+    if any((gap or not ties) and gap <= Fraction(1, 200) + abs(best) / 5000 + error for gap in gaps):
+        raise Unsuitable

@@ -1,0 +1,58 @@
+"""What the cases of a function are about. A theme applies wherever the function has what it varies."""
+
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from reference.types import Episode, Table
+
+Numbers = Literal["mixed", "positive", "negative", "large", "very negative", "tied", "zero"]
+Size = Literal["usual", "big", "chain", "loop"]
+
+
+class Theme(NamedTuple):
+    title: str
+    draws: int
+    needs: str = ""  # A parameter that the function must have.
+    numbers: Numbers = "mixed"
+    size: Size = "usual"
+    gamma: Fraction | None = None
+    rate: Fraction | None = None  # Alpha or epsilon.
+    tol: Fraction | None = None
+    leak: Fraction = Fraction(0)  # A loop's chance of ending at each step.
+    by_hand: bool = False  # Few states and small whole numbers, and every policy ends.
+    table: Table | None = None
+    episodes: list[Episode] | None = None
+
+
+ZERO, ONE = Fraction(0), Fraction(1)
+NEARLY_ONE = Fraction(99, 100)
+
+ORDINARY = Theme("ordinary cases", 60)
+EDGES = (
+    Theme("negative numbers", 8, numbers="negative"),
+    Theme("positive numbers", 4, numbers="positive"),
+    Theme("large numbers", 6, numbers="large"),
+    Theme("large negative numbers", 6, numbers="very negative"),
+    Theme("ties and zeros", 10, numbers="tied"),
+    Theme("nothing but zeros", 2, numbers="zero"),
+    Theme("many states or actions", 4, size="big"),
+    Theme("long chains", 2, "P", size="chain"),
+    Theme("gamma = 0", 3, "gamma", gamma=ZERO),
+    Theme("gamma = 1", 5, "gamma", gamma=ONE),
+    *(Theme(f"{rate} = {end}", 3, rate, rate=end) for rate in ("alpha", "epsilon") for end in (ZERO, ONE)),
+)
+SLOW = (
+    Theme("slow convergence", 1, "tol", size="loop", gamma=NEARLY_ONE, tol=Fraction(1, 10**9)),
+    Theme("slow convergence", 1, "tol", "very negative", "loop", gamma=NEARLY_ONE, tol=Fraction(1, 10**3)),
+    Theme(
+        "slow convergence", 1, "tol", size="loop", gamma=ONE, tol=Fraction(1, 10**6), leak=Fraction(1, 100)
+    ),
+)
+# Visible, so that a cap on the number of sweeps costs nobody hidden marks unawares. The last takes 7,000.
+_LOOP = Theme("slow convergence", 1, "tol", size="loop", by_hand=True)
+SLOW_PROBES = (
+    _LOOP._replace(numbers="positive", gamma=Fraction("0.9"), tol=Fraction("1e-9")),
+    _LOOP._replace(numbers="negative", gamma=Fraction("0.9"), tol=Fraction("1e-6")),
+    _LOOP._replace(numbers="very negative", gamma=Fraction("0.96"), tol=Fraction("1e-2")),
+    _LOOP._replace(numbers="positive", gamma=ONE, tol=Fraction("1e-5"), leak=Fraction("0.002")),
+)

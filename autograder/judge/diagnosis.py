@@ -1,0 +1,146 @@
+"""Naming a mistake, only when what it predicts is what the student's code did.
+
+In order of preference, an explanation is: one mistake that accounts for every case; two that each account
+for the cases where the other is silent; or one that reproduces most of the cases it affects, while the
+student is right wherever it is silent.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from autograder.judge.comparing import Finding, agrees
+from autograder.judge.data import STRICT, Answer, Case, Entries, Prediction, Suspect
+
+# Only the scripted environment raises these, and each for one reason.
+TELLING_ERRORS = ("ResetNeeded", "EpisodeOver")
+ENOUGH_FOR_PART = 3
+
+
+class Cause(NamedTuple):
+    names: tuple[str, ...]  # Several, when the outputs cannot tell them apart.
+    case: int  # The smallest case that shows it.
+    prediction: Prediction
+
+
+class Diagnosis(NamedTuple):
+    causes: tuple[Cause, ...] = ()
+    complete: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for cause in self.causes for name in cause.names)
+
+
+class _Fit(NamedTuple):
+    """How one suspect stands to the student's results, as sets of cases."""
+
+    name: str
+    silent: set[int]  # It changes nothing there.
+    misfit: set[int]  # The student did something else there.
+    shown: dict[int, Prediction]  # The student is wrong there in just its way.
+
+
+def _same(got: Entries, predicted: Entries, answer: Answer) -> bool:
+    return got.keys() == predicted.keys() and all(
+        str(got[path]) == str(x)
+        if type(x) is float and not math.isfinite(x)
+        else agrees(got[path], x, answer, STRICT)
+        for path, x in predicted.items()
+    )
+
+
+def matches(finding: Finding, prediction: Prediction, answer: Answer) -> bool:
+    if prediction.kind == "right":
+        return finding.verdict == "correct"
+    if prediction.kind == "raises":
+        return finding.outcome.error == prediction.error
+    if prediction.kind == "never ends":  # A loop that diverges may instead stop once its values overflow.
+        values = (finding.entries or {}).values()
+        return finding.verdict == "timeout" or any(type(x) is float and not math.isfinite(x) for x in values)
+    return finding.entries is not None and _same(finding.entries, prediction.entries, answer)
+
+
+def _fit(suspect: Suspect, findings: Sequence[Finding], cases: Sequence[Case]) -> _Fit:
+    fit = _Fit(suspect.name, set(), set(), {})
+    for i, (finding, options, case) in enumerate(zip(findings, suspect.predictions, cases)):
+        if len(options) == 1 and options[0].kind == "right":
+            fit.silent.add(i)
+        match = next((option for option in options if matches(finding, option, case.answer)), None)
+        if match is None and options:
+            fit.misfit.add(i)
+        elif match is not None and finding.verdict != "correct":
+            fit.shown[i] = match
+    return fit
+
+
+def _convincing(fit: _Fit, where: set[int], right: set[int]) -> bool:
+    """Any bug can crash or loop, so those count only if the student is right where the mistake is silent."""
+    evidence = [fit.shown[i] for i in where & fit.shown.keys()]
+    if any(p.kind == "returns" or p.error in TELLING_ERRORS for p in evidence):
+        return True
+    return bool(evidence) and len(fit.silent & right) >= (
+        1 if evidence[0].kind == "raises" else ENOUGH_FOR_PART
+    )
+
+
+def _cause(fits: Sequence[_Fit], where: set[int], sizes: Sequence[int]) -> Cause:
+    shown = fits[0].shown
+    case = min(where & shown.keys(), key=lambda i: (shown[i].kind != "returns", sizes[i]))
+    return Cause(tuple(dict.fromkeys(fit.name for fit in fits)), case, shown[case])
+
+
+def _pair(fits: Sequence[_Fit], right: set[int], sizes: Sequence[int]) -> tuple[Cause, ...]:
+    pairs = [
+        (a, b)
+        for a, b in combinations(fits, 2)
+        if a.name != b.name
+        and not a.misfit & b.silent
+        and not b.misfit & a.silent
+        and _convincing(a, b.silent, right)
+        and _convincing(b, a.silent, right)
+    ]
+    if not pairs:
+        return ()
+
+    def explained(pair: tuple[_Fit, _Fit]) -> int:
+        return len(pair[0].shown.keys() | pair[1].shown.keys())
+
+    a, b = max(pairs, key=explained)
+    rivals = [fit for pair in pairs for fit in pair if explained(pair) == explained((a, b))]
+    return tuple(
+        _cause([one, *(fit for fit in rivals if fit.shown.keys() == one.shown.keys())], other.silent, sizes)
+        for one, other in ((a, b), (b, a))
+    )
+
+
+def diagnose(
+    findings: Sequence[Finding], cases: Sequence[Case], suspects: Sequence[Suspect], sizes: Sequence[int]
+) -> Diagnosis:
+    every = set(range(len(findings)))
+    right = {i for i in every if findings[i].verdict == "correct"}
+    fits = [fit for suspect in suspects if (fit := _fit(suspect, findings, cases)).shown]
+
+    if whole := [fit for fit in fits if not fit.misfit and _convincing(fit, every, right)]:
+        return Diagnosis((_cause(whole, every, sizes),), complete=True)
+    if causes := _pair(fits, right, sizes):
+        return Diagnosis(causes, complete=True)
+
+    def reproduced(fit: _Fit) -> int:
+        return sum(
+            p.kind == "returns" and any(type(x) is float for x in p.entries.values())
+            for p in fit.shown.values()
+        )
+
+    partial = [
+        fit
+        for fit in fits
+        if not fit.misfit & (fit.silent | right) and reproduced(fit) >= max(ENOUGH_FOR_PART, len(fit.misfit))
+    ]
+    if not partial:
+        return Diagnosis()
+    best = max(partial, key=reproduced)
+    return Diagnosis(
+        (_cause([fit for fit in partial if fit.shown.keys() == best.shown.keys()], every, sizes),)
+    )

@@ -1,0 +1,1 @@
+"""Views of a grade: Gradescope's results.json, and the terminal."""

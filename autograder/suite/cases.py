@@ -1,0 +1,17 @@
+"""From exact arguments and their answer to a stored case."""
+
+from collections.abc import Iterable
+
+from autograder.functions import Function
+from autograder.functions.declaration import Arguments
+from autograder.functions.names import Naming, named
+from autograder.functions.themes import Theme
+from autograder.judge.data import Answer, Case, pack
+
+
+def applicable(function: Function, themes: Iterable[Theme]) -> list[Theme]:
+    return [theme for theme in themes if not theme.needs or theme.needs in function.parameters]
+
+
+def make_case(arguments: Arguments, answer: Answer, naming: Naming, theme: str = "") -> Case:
+    return Case(pack(named(arguments, naming)), named(answer, naming), theme)

@@ -1,0 +1,108 @@
+"""The hidden cases, drawn by Hypothesis from the assignment's seed."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, partial
+from itertools import cycle
+from typing import TypeVar
+
+from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import strategies as st
+
+from autograder.errors import GraderFault
+from autograder.functions import Function
+from autograder.functions.declaration import Arguments, Property
+from autograder.functions.drawing import Draw, Unsuitable
+from autograder.functions.names import NAMINGS, Naming, named, reversed_dicts
+from autograder.functions.properties import RENAMING, kept
+from autograder.functions.themes import EDGES, ORDINARY, SLOW, Theme
+from autograder.judge.data import Answer, Case, Hidden, Relation, Trial
+from autograder.suite.cases import applicable, make_case
+
+T = TypeVar("T")
+TRIALS = 5
+WARM_UP = 3  # Hypothesis opens with its simplest examples, which are the same for every seed.
+_SETTINGS = settings(
+    max_examples=5000,
+    database=None,
+    deadline=None,
+    phases=[Phase.generate],
+    suppress_health_check=list(HealthCheck),
+)
+
+
+class _Enough(BaseException):
+    """Ends a search at once. Hypothesis would take an ordinary exception for a failure to reproduce."""
+
+
+@cache
+def _below(n: int) -> st.SearchStrategy[int]:
+    return st.integers(0, n - 1)
+
+
+def _sample(secret: str, theme: Theme, count: int, make: Callable[[Draw], T]) -> list[T]:
+    found: dict[str, T] = {}
+
+    @seed(hashlib.sha256(f"{secret} {theme}".encode()).hexdigest())
+    @_SETTINGS
+    @given(st.data())
+    def collect(data: st.DataObject) -> None:
+        with suppress(Unsuitable):
+            made = make(Draw(lambda n: data.draw(_below(n)), theme))
+            found[repr(made)] = made
+        if len(found) == count + WARM_UP:
+            raise _Enough
+
+    with suppress(_Enough):
+        collect()
+    if len(found) < count:
+        raise GraderFault(f"only {len(found)} of {count} cases could be drawn for {theme.title}")
+    return list(found.values())[-count:]
+
+
+def _solved(function: Function, draw: Draw) -> tuple[Arguments, Answer]:
+    arguments = function.draw(draw)
+    return arguments, function.answer(arguments)
+
+
+def _cases(function: Function, secret: str, theme: Theme, namings: Iterator[Naming]) -> list[Case]:
+    drawn = _sample(secret, theme, theme.draws, lambda draw: _solved(function, draw))
+    return [make_case(arguments, answer, next(namings), theme.title) for arguments, answer in drawn]
+
+
+def _renaming(function: Function, draw: Draw) -> Trial:
+    arguments, answer = _solved(function, draw)
+    old, new = draw.shuffled(list(dict.fromkeys(NAMINGS)))[:2]
+    relations = [
+        Relation(named(same.path, new), named(same.sums, old), named(same.source, old))._replace(
+            new_names={old(a): new(a) for a in answer.entries[same.path]} if same.source else {}
+        )
+        for same in kept(answer, {})
+    ]
+    cases = [make_case(arguments, answer, old), make_case(reversed_dicts(arguments), answer, new)]
+    return Trial(RENAMING, cases, relations)
+
+
+def _trial(function: Function, claim: Property, draw: Draw) -> Trial:
+    arguments, answer = _solved(function, draw)
+    naming = draw.pick(NAMINGS)
+    second, relations = claim.test(draw, arguments, answer)
+    cases = [make_case(arguments, answer, naming)]
+    if second is not None:
+        cases.append(make_case(second, function.answer(second), naming))
+    return Trial(claim.claim, cases, named(relations, naming))
+
+
+def build_hidden(function: Function, assignment_seed: str) -> Hidden:
+    secret, namings = f"{assignment_seed} {function.name}", cycle(NAMINGS)
+    ordinary = _cases(function, secret, ORDINARY, namings)
+    edge = [
+        case
+        for theme in applicable(function, EDGES + SLOW)
+        for case in _cases(function, secret, theme, namings)
+    ]
+    trials = _sample(f"{secret} renaming", ORDINARY, TRIALS, lambda draw: _renaming(function, draw))
+    for claim in function.properties:
+        trials += _sample(f"{secret} {claim.claim}", ORDINARY, TRIALS, partial(_trial, function, claim))
+    return Hidden(ordinary, edge, trials)
