@@ -143,7 +143,8 @@ def _shape(shape: Shape) -> str:
 
     if isinstance(shape, Label):
         style = rf"text={shape.colour},font=\fontsize{{{shape.size}}}{{{shape.size}}}\selectfont"
-        return rf"\node[{style}{'' if shape.upright else ',rotate=90'}] at {at(shape.centre)} {{{_inline(shape.text)}}};"
+        style += "" if shape.upright else ",rotate=90"
+        return rf"\node[{style}] at {at(shape.centre)} {{{_inline(shape.text)}}};"
     style = f"draw={shape.stroke or 'none'},fill={shape.fill or 'none'}"
     if isinstance(shape, Disc):
         return rf"\path[{style}] {at(shape.centre)} circle ({shape.radius:.3f});"

@@ -18,8 +18,8 @@ _ACTIVE = re.compile(
 _STARTS_A_BLOCK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?=\s|$))")
 # Readers take these for Markdown or HTML even between dollar signs. Each has a spelling that is safe.
 _SAFER_MATH = {
-    "\\\\": r"\cr ", r"\{": r"\lbrace ", r"\}": r"\rbrace ", r"\|": r"\Vert ", r"\,": r"\thinspace ", r"\;": "\\ ",
-    r"\!": "", "|": r"\vert ", "*": r"\ast ", "<": r"\lt ", ">": r"\gt ",
+    "\\\\": r"\cr ", r"\{": r"\lbrace ", r"\}": r"\rbrace ", r"\|": r"\Vert ", r"\,": r"\thinspace ",
+    r"\;": "\\ ", r"\!": "", "|": r"\vert ", "*": r"\ast ", "<": r"\lt ", ">": r"\gt ",
 }  # fmt: skip
 _MATH_PIECE = re.compile(r"\\text\{(?:\\text[a-z]+\{\}|\\.|[^\\}])*\}|\\operatorname\*|\\.|[|*<>]")
 _AWKWARD_NAME = re.compile(r"\\text\{[^}]*[\\`*\[\]<>|]")

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
-from tempfile import TemporaryDirectory
 
 import typst
 
 from autograder.documents.figures import draw
 from autograder.documents.figures.drawing import COLOURS, Disc, Label, Shape, bounds
 from autograder.documents.formula.parser import parse
+from autograder.documents.formula.to_text import to_text
 from autograder.documents.formula.to_typst import string, to_typst
 from autograder.documents.inline import is_prose, unstyled
 from autograder.documents.markup import Span, spans
@@ -30,12 +30,12 @@ from reference.content import (
     Text,
 )
 
+_LONGEST_UNSPLIT_FORMULA = 45
 _LONG_WORD = re.compile(r"\S{30}(?=\S{10})")
 
 
 def render(document: Document) -> bytes:
-    with TemporaryDirectory() as empty:  # The root of all that Typst may read.
-        return typst.compile(source(document).encode(), root=empty)
+    return typst.compile(source(document).encode())
 
 
 def source(document: Document) -> str:
@@ -46,14 +46,17 @@ def source(document: Document) -> str:
 
 
 def _blocks(blocks: Sequence[Block]) -> str:
-    following = [*blocks[1:], ""]
     return "\n\n".join(
-        # A line that introduces a table, figure or formula stays on its page.
-        f"#block(sticky: true, {_content(block)})"
-        if isinstance(block, str) and block.endswith(":") and not isinstance(after, str)
-        else "#" + _block(block)
-        for block, after in zip(blocks, following)
+        f"#block(sticky: true, width: 100%, {_block(block)})"
+        if _leads_to(block, after)
+        else f"#{_block(block)}"
+        for block, after in zip(blocks, [*blocks[1:], ""])
     )
+
+
+def _leads_to(block: Block, after: Block) -> bool:
+    """Words stay on the page of the table, figure, blank or answer that follows them."""
+    return isinstance(block, str | Math) and not isinstance(after, str | Heading)
 
 
 def _block(block: Block) -> str:
@@ -69,7 +72,8 @@ def _block(block: Block) -> str:
     if isinstance(block, Code):
         return f"listing({string(plain(block.source).rstrip())}, {string(block.language)})"
     if isinstance(block, Row):
-        return f"side-by-side({', '.join(_table(b) if isinstance(b, Table) else _figure(b) for b in block.blocks)})"
+        items = (_table(item) if isinstance(item, Table) else _figure(item) for item in block.blocks)
+        return f"side-by-side({', '.join(items)})"
     if isinstance(block, Space):
         return f"room({block.lines})"
     if isinstance(block, Panel):
@@ -85,8 +89,8 @@ def _content(text: Text) -> str:
 
 def _span(span: Span) -> str:
     if span.kind == "math":
-        code = f"${to_typst(parse(span.content))}$"
-        code = f"box({code})" if len(span.content) < 30 else f"({code})"  # A short formula is never split.
+        formula = parse(span.content)
+        code = f"{'box' * (len(to_text(formula)) <= _LONGEST_UNSPLIT_FORMULA)}(${to_typst(formula)}$)"
     else:
         code = string(_LONG_WORD.sub("\\g<0>\u200b", span.content))
         code = f"raw({code})" if span.kind == "code" else code

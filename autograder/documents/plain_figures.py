@@ -27,7 +27,8 @@ from reference.content import (
 
 _ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _BOARD_SIGNS = {
-    "#": "wall", ".": "dot", "o": "capsule", "_": "empty", "P": "Pac-Man", "B": "blue ghost", "R": "red ghost",
+    "#": "wall", ".": "dot", "o": "capsule", "_": "empty", "P": "Pac-Man",
+    "B": "blue ghost", "R": "red ghost",
 }  # fmt: skip
 _PLOT_COLUMNS, _PLOT_ROWS, _LONGEST_BAR = 51, 13, 30
 _MOST_NODES, _MOST_EDGES = 20, 80
@@ -113,14 +114,16 @@ def _plot(plot: Plot) -> list[Block]:
     def column(x: float) -> int:
         return round((x - plot.x.low) / (plot.x.high - plot.x.low) * (_PLOT_COLUMNS - 1))
 
-    marks = {}
+    marks: dict[tuple[int, int], str] = {}
     for c in range(_PLOT_COLUMNS):
         y = height_at(plot.curve, plot.x.low + (plot.x.high - plot.x.low) * c / (_PLOT_COLUMNS - 1))
         if y is not None:
-            inside = {"below": lambda r, y=y: r > row(y), "above": lambda r, y=y: r < row(y)}.get(
-                plot.shade or ""
-            )
-            marks |= {(r, c): ":" for r in range(_PLOT_ROWS) if inside and inside(r)} | {(row(y), c): "*"}
+            shaded = {
+                "below": range(max(row(y), 0), _PLOT_ROWS),
+                "above": range(min(row(y), _PLOT_ROWS)),
+                None: (),
+            }
+            marks |= {(r, c): ":" for r in shaded[plot.shade]} | {(row(y), c): "*"}
     marks |= {(row(y), column(x)): chr(ord("A") + k) for k, ((x, y), _) in enumerate(plot.points)}
     side = {row(y): unstyled(text) for y, text in ticks(plot.y)}
     margin = max(map(len, side.values()), default=0) + 1

@@ -7,16 +7,24 @@ from reference.content import Block, Heading, Items, Panel, Space, Text, literal
 from reference.sheets.model import Part, WorkedSheet
 
 _LINES_FOR_PROSE = 3
+_LINES_BY_KIND = {
+    "transitions": 5,
+    "graph": 4,
+    "counterexample": 5,
+    "function": 0,
+    "equation": 2,
+    "fields": 2,
+}
 
 
 def points_text(points: Fraction | int) -> Text:
     return f"{show(points)} point{'' if points == 1 else 's'}"
 
 
-def sheet_blocks(sheet: WorkedSheet, *, answers: bool) -> list[Block]:
+def sheet_blocks(sheet: WorkedSheet, *, answers: bool, level: int = 1) -> list[Block]:
     blocks = list(sheet.intro)
     for section in sheet.sections:
-        blocks += [Heading(section.title)] if section.title else []
+        blocks += [Heading(section.title, level)] if section.title else []
         blocks += section.intro
         for part in section.parts:
             blocks.append(Heading(literal(f"{sheet.name}/{part.label}"), 3, _worth(part)))
@@ -25,18 +33,26 @@ def sheet_blocks(sheet: WorkedSheet, *, answers: bool) -> list[Block]:
 
 
 def _worth(part: Part) -> Text:
-    who = {"machine": "", "staff": ", marked by staff", "both": f", {show(part.staff_points)} marked by staff"}
+    who = {
+        "machine": "",
+        "staff": ", marked by staff",
+        "both": f", {show(part.staff_points)} marked by staff",
+    }
     return points_text(part.points) + who[part.graded_by]
 
 
 def _blank(part: Part) -> Sequence[Block]:
     blanks = part.blank or (part.answer.blank() if part.answer else ())
-    lines = _LINES_FOR_PROSE if part.prose else 0 if blanks else 1
+    lines = _LINES_BY_KIND.get(part.answer.form()["kind"], 1) if part.answer and not blanks else 0
+    lines += _LINES_FOR_PROSE if part.prose else 0
     return [*blanks, *([Space(lines)] if lines else [])]
 
 
 def _answered(part: Part) -> Sequence[Block]:
-    panels = [Panel("Answer", part.answer.shown() if part.answer else (), "answer"), Panel("Working", part.working)]
+    panels = [
+        Panel("Answer", part.answer.shown() if part.answer else (), "answer"),
+        Panel("Working", part.working),
+    ]
     if part.prose:
         panels += [
             Panel("Model reasoning" if part.answer else "Model answer", part.prose.model, "answer"),

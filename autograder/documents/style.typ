@@ -72,7 +72,7 @@
   }
   block(
     width: 100%, fill: fill, stroke: (left: 1.6pt + bar), inset: (x: 9pt, y: 7pt), spacing: 0.8em,
-    breakable: measure(inside, width: space.width - 18pt).height > 4.5cm, inside,
+    breakable: measure(inside, width: space.width - 18pt).height > 7cm, inside,
   )
 })
 

@@ -55,8 +55,8 @@ def _block(block: Block, width: int) -> list[str]:
     if isinstance(block, Space):
         return []
     if isinstance(block, Panel):
-        title = [f"{unstyled(block.title)}:"] if block.title else []
-        return title + ["  " + line for line in _blocks(block.blocks, width - 2)]
+        opening = [f"{unstyled(block.title)}:"] if block.title else []
+        return opening + ["  " + line for line in _blocks(block.blocks, width - 2)]
     return _blocks(describe(block), width)
 
 

@@ -25,7 +25,7 @@ POINT = 0.03528  # Of type, in centimetres.
 
 
 class Path(NamedTuple):
-    """Straight lines through the points or, if `curved`, one Bézier curve of four. A filled path is closed."""
+    """Lines through the points or, if `curved`, one Bézier curve of four. A filled path is closed."""
 
     points: Sequence[complex]
     stroke: str | None = "ink"

@@ -5,50 +5,80 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from autograder.documents.figures.drawing import Disc, Label, Path, Shape, arrowhead, extent, reach, trace
-from autograder.documents.figures.layout import distance_to_segment, places
+from autograder.documents.figures.drawing import (
+    Disc,
+    Label,
+    Path,
+    Shape,
+    arrowhead,
+    bounds,
+    box,
+    extent,
+    reach,
+    trace,
+)
+from autograder.documents.figures.layout import Link, Places, crossings, distance_to_segment, places
 from autograder.documents.plain_figures import node_label
 from reference.content import Graph, Text
 
 _EDGE_TYPE = 8
 _PAGE = 16.0
+_STEPS = (10, 9, 11, 8, 12, 7, 13, 6, 14, 5, 15, 4)  # Of 20 along an edge.
+_Labels = dict[Link, list[Text]]
 _Box = tuple[complex, complex]  # The centre, and half the width and height.
 
 
 def draw(graph: Graph) -> list[Shape]:
-    labels: dict[tuple[str, str], list[Text]] = defaultdict(list)
+    labels: _Labels = defaultdict(list)
     for edge in graph.edges:
         labels[edge.source, edge.target] += [edge.label] if edge.label else []
     radius = max([0.42, *(extent(node_label(node)).real + 0.16 for node in graph.nodes)])
-    centres = _spread(places(graph), radius, [_half(texts) for (a, b), texts in labels.items() if a != b])
-
-    paths: dict[tuple[str, str], Path] = {}
-    for source, target in labels:
-        if source != target:
-            paths[source, target] = _arc(
-                source, target, centres, radius, both_ways=(target, source) in labels
-            )
-    for source, target in labels:
-        if source == target:
-            paths[source, target] = _loop(source, centres, radius, list(paths.values()))
-
-    shapes: list[Shape] = []
+    snug = _spread(places(graph), radius, [_half(texts) for (a, b), texts in labels.items() if a != b])
+    # Among crossing edges a label beside one could belong to another, so it goes on its own.
+    on_edge = crossings(snug, labels) > 0
+    for stretch in (1, 1.2, 1.45, 1.75):
+        centres = {name: centre * stretch for name, centre in snug.items()}
+        shapes, covered = _edges(labels, centres, radius, on_edge)
+        low, high = bounds(shapes)
+        if covered < 0.1 or max((high - low).real, (high - low).imag) > _PAGE:
+            break
     for node in graph.nodes:
         shapes.append(Disc(centres[node.name], radius, "ink", "tint" if node.shaded else "paper"))
         shapes += [Disc(centres[node.name], radius - 0.07)] if node.terminal else []
         shapes.append(Label(centres[node.name], node_label(node)))
-    taken = [(centre, radius * (0.9 + 0.9j)) for centre in centres.values()]
-    lines = [point for path in paths.values() for point in trace(path, 40)]
-    for (source, target), path in paths.items():
-        shapes += [path, arrowhead(path.points[3], path.points[3] - trace(path)[-2])]
-        if texts := labels[source, target]:
-            taken.append(_room(path, _half(texts), source == target, taken, lines))
-            top = taken[-1][0] + taken[-1][1].imag * 1j
-            for text in texts:
-                half = extent(text, _EDGE_TYPE).imag * 1j
-                shapes.append(Label(top - half, text, _EDGE_TYPE, "accent"))
-                top -= 2 * half
     return shapes
+
+
+def _edges(labels: _Labels, centres: Places, radius: float, on_edge: bool) -> tuple[list[Shape], float]:
+    """The arrows with their labels, and the most that any label covers."""
+    paths = {(a, b): _arc(a, b, centres, radius, both_ways=(b, a) in labels) for a, b in labels if a != b}
+    for a, b in labels:
+        if a == b:
+            paths[a, b] = _loop(a, centres, radius, list(paths.values()))
+    shapes: list[Shape] = [*paths.values()]
+    shapes += [arrowhead(path.points[3], path.points[3] - trace(path)[-2]) for path in paths.values()]
+    taken = [(centre, radius * (0.9 + 0.9j)) for centre in centres.values()]
+    taken += [(path.points[3], 0.2 + 0.2j) for path in paths.values()]
+    lines = {link: trace(path, 40) for link, path in paths.items()}
+    worst = 0.0
+    for link, path in paths.items():
+        if not (texts := labels[link]):
+            continue
+        half, loop = _half(texts), link[0] == link[1]
+        inline = on_edge and not loop
+        others = [point for other, line in lines.items() if other != link or not inline for point in line]
+        choices = [trace(path)[step] for step in _STEPS] if inline else _beside(path, half, loop)
+        covers = {choice: _covered((choice, half), taken, others) for choice in choices}
+        centre = min(covers, key=covers.__getitem__)
+        worst = max(worst, covers[centre])
+        taken.append((centre, half))
+        shapes += [box(centre - half, centre + half, None, "paper")] if inline else []
+        top = centre + half.imag * 1j
+        for text in texts:
+            drop = extent(text, _EDGE_TYPE).imag * 1j
+            shapes.append(Label(top - drop, text, _EDGE_TYPE, "accent"))
+            top -= 2 * drop
+    return shapes, worst
 
 
 def _half(texts: Sequence[Text]) -> complex:
@@ -56,7 +86,7 @@ def _half(texts: Sequence[Text]) -> complex:
     return complex(max((half.real for half in halves), default=0), sum(half.imag for half in halves))
 
 
-def _spread(layout: dict[str, complex], radius: float, halves: Sequence[complex]) -> dict[str, complex]:
+def _spread(layout: Places, radius: float, halves: Sequence[complex]) -> Places:
     """Centres far enough apart for the labels, and no further than the page allows unless they must be."""
     widest, tallest = max([0, *(h.real for h in halves)]), max([0, *(h.imag for h in halves)])
     span = max([1, *(a.real - b.real for a in layout.values() for b in layout.values())])
@@ -66,7 +96,7 @@ def _spread(layout: dict[str, complex], radius: float, halves: Sequence[complex]
     return {name: complex(at.real * across, at.imag * down) for name, at in layout.items()}
 
 
-def _arc(source: str, target: str, centres: dict[str, complex], radius: float, both_ways: bool) -> Path:
+def _arc(source: str, target: str, centres: Places, radius: float, both_ways: bool) -> Path:
     a, b = centres[source], centres[target]
     others = [centre for centre in centres.values() if centre not in (a, b)]
     along = (b - a) / abs(b - a)
@@ -88,7 +118,7 @@ def _arc(source: str, target: str, centres: dict[str, complex], radius: float, b
     )
 
 
-def _loop(name: str, centres: dict[str, complex], radius: float, paths: Sequence[Path]) -> Path:
+def _loop(name: str, centres: Places, radius: float, paths: Sequence[Path]) -> Path:
     centre = centres[name]
     crowd = [point for path in paths for point in trace(path)] + [c for c in centres.values() if c != centre]
 
@@ -105,23 +135,22 @@ def _loop(name: str, centres: dict[str, complex], radius: float, paths: Sequence
     )
 
 
-def _room(path: Path, half: complex, loop: bool, taken: Sequence[_Box], lines: Sequence[complex]) -> _Box:
-    """The place beside a path where a label covers least, near the middle if it can be."""
+def _beside(path: Path, half: complex, loop: bool) -> list[complex]:
+    """Where a label could stand, the middle of the path and the outside of its bend first."""
     points = trace(path)
     bulge = points[10] - (points[0] + points[20]) / 2
     choices = []
-    for step in (10,) if loop else (10, 9, 11, 8, 12, 7, 13, 6, 14, 5, 15, 4):
+    for step in _STEPS[:1] if loop else _STEPS:
         normal = (points[step + 1] - points[step - 1]) * 1j
         outer = normal / abs(normal) * (-1 if (bulge / normal).real < -1e-6 else 1)
         choices += [points[step] + side * (reach(half, side) + 0.06) for side in (outer, -outer)[: 2 - loop]]
+    return choices
 
-    def covered(centre: complex) -> float:
-        def overlap(other: complex, size: complex) -> float:
-            gap = other - centre
-            return max(0, half.real + size.real - abs(gap.real)) * max(
-                0, half.imag + size.imag - abs(gap.imag)
-            )
 
-        return round(sum(4 * overlap(*box) for box in taken) + sum(overlap(point, 0) for point in lines), 3)
+def _covered(label: _Box, taken: Sequence[_Box], lines: Sequence[complex]) -> float:
+    def overlap(other: complex, size: complex) -> float:
+        gap, both = other - label[0], label[1] + size
+        return max(0, both.real - abs(gap.real)) * max(0, both.imag - abs(gap.imag))
 
-    return min(choices, key=covered), half
+    near = (point for point in lines if abs(point - label[0]) < abs(label[1]))
+    return round(sum(4 * overlap(*each) for each in taken) + sum(overlap(point, 0) for point in near), 3)

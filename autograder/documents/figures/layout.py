@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import combinations
 
 from reference.content import Graph
@@ -64,15 +65,22 @@ def distance_to_segment(point: complex, a: complex, b: complex) -> float:
     return abs(a + (b - a) * share - point)
 
 
-def _tangle(layout: Places, links: list[Link]) -> float:
-    segments = [(layout[a], layout[b]) for a, b in {tuple(sorted(link)) for link in links}]
-
+def crossings(layout: Places, links: Iterable[Link]) -> int:
     def parts(a: complex, b: complex, c: complex, d: complex) -> bool:
         return ((c - a) / (b - a)).imag * ((d - a) / (b - a)).imag < -1e-9
 
-    crossings = sum(parts(*one, *other) and parts(*other, *one) for one, other in combinations(segments, 2))
+    pairs = combinations(_segments(layout, links), 2)
+    return sum(parts(*one, *other) and parts(*other, *one) for one, other in pairs)
+
+
+def _segments(layout: Places, links: Iterable[Link]) -> list[tuple[complex, complex]]:
+    return [(layout[a], layout[b]) for a, b in {tuple(sorted(link)) for link in links} if a != b]
+
+
+def _tangle(layout: Places, links: list[Link]) -> float:
+    segments = _segments(layout, links)
     blocked = sum(
         p not in ends and distance_to_segment(p, *ends) < 0.2 for ends in segments for p in layout.values()
     )
     too_wide = max(0.0, max(p.real for p in layout.values()) - min(p.real for p in layout.values()) - 5)
-    return crossings + 2 * blocked + too_wide
+    return crossings(layout, links) + 2 * blocked + too_wide

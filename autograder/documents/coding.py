@@ -1,0 +1,78 @@
+"""The programming questions of a handout or a key."""
+
+import re
+import textwrap
+from typing import Any
+
+from autograder.assignment import Assignment
+from autograder.documents.sheets import points_text
+from autograder.functions import FUNCTIONS, conventions, worked_examples
+from reference.content import Block, Code, Heading, Items, Panel, Table, Text, code, exact, literal, show
+
+_LONGEST_LINE = 92
+# The conventions and docstrings are written for Python, without marks. These parts of them are code.
+_CODE = re.compile(
+    r"\b[A-Za-z][\w.]*(?:\[[\w, ]+\]|\([\w, ]*\))+|\(\w+(?:, \w+)+\)|\{[\w: ]*\}|\b\w+_\w+\b"
+    r"|(?<=action )a\b"
+    r"|\b(?:[PVQwksr]|[sa]2|phi|gamma|alpha|epsilon|tol|env|done|terminated|truncated|None)\b(?<!'s)"
+)
+
+
+def coding_blocks(assignment: Assignment, *, answers: bool) -> list[Block]:
+    if assignment.interface != "coding":
+        rows = [[code(name), show(points)] for name, points in assignment.functions.items()]
+        return [
+            Heading("Programming"),
+            f"Follow your course's own handout for {code(assignment.interface)}. These are graded:",
+            Table(["Question", "Points"], rows, row_headers=0),
+        ]
+    blocks: list[Block] = [
+        Heading("Conventions"),
+        Items([_with_code(rule) for rule in conventions(assignment.tolerance)]),
+        Heading("Functions"),
+    ]
+    for name, points in assignment.functions.items():
+        function = FUNCTIONS[name]
+        blocks += [
+            Heading(code(name), 3, points_text(points)),
+            Code(_definition(function.signature), "python"),
+            _with_code(function.doc),
+        ]
+        for count, example in enumerate(worked_examples(name) if answers else (), 1):
+            working = [Code("\n".join(example.working))] if example.working else []
+            result = "**Expected:** " + "; ".join(
+                code(line.replace(" ", "\xa0")) for line in example.expected
+            )
+            blocks.append(Panel(f"Example {count}", [Code(example.call, "python"), *working, result]))
+    return blocks
+
+
+def coding_json(assignment: Assignment) -> dict[str, Any]:
+    """The visible examples of each function, in the shape of a sheet's key."""
+    key = {}
+    for name, points in assignment.functions.items():
+        examples = worked_examples(name) if assignment.interface == "coding" else []
+        key[f"{assignment.interface}/{name}"] = {
+            "answer": [example.expected for example in examples],
+            "calls": [example.call for example in examples],
+            "working": [example.working for example in examples],
+            "points": exact(points),
+        }
+    return key
+
+
+def _definition(signature: str) -> str:
+    if len(signature) < _LONGEST_LINE - len("def :"):
+        return f"def {signature}:"
+    name, _, rest = signature.partition("(")
+    parameters, _, returns = rest.rpartition(")")
+    return f"def {name}(\n{textwrap.indent(_folded(parameters), '    ')}\n){returns}:"
+
+
+def _folded(parameters: str) -> str:
+    unbreakable = parameters.replace(": ", ":\0")
+    return textwrap.fill(unbreakable, _LONGEST_LINE - 4).replace("\0", " ")
+
+
+def _with_code(words: str) -> Text:
+    return _CODE.sub(r"`\g<0>`", literal(words))

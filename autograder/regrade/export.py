@@ -1,0 +1,181 @@
+"""Finding the submissions in Gradescope's export or a plain folder, zipped or not."""
+
+import os
+import re
+import shutil
+import sys
+import zipfile
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import IO, NamedTuple
+
+from autograder.errors import UsageError
+from autograder.intake.listing import MAX_MEGABYTES
+from autograder.interfaces import INTERFACES
+from autograder.marks import Submitter
+from autograder.regrade.metadata import FILE_NAME, Entry, read_metadata
+from autograder.regrade.records import STATE
+
+_EXPORTED = re.compile(r"submission_\d+")
+_UNPACKED_BYTES = 5 * MAX_MEGABYTES << 20  # More than an upload may have, since that leaves clutter out.
+_ONE_SUBMISSION = {"answers.yaml", *(name for interface in INTERFACES.values() for name in interface.files)}
+
+
+class Submission(NamedTuple):
+    name: str  # Its results are results/<name>.json.
+    place: str | None  # Its folder or file within the export, if it has one.
+    submitters: tuple[Submitter, ...]
+    record: Entry | None = None  # Gradescope's dates and scores, without the tests.
+    earlier_marks: Mapping[str, float] = {}  # By question.
+
+
+class Export:
+    def __init__(self, path: Path, output: Path) -> None:
+        self.path, self._output = path, output.resolve()
+        self._members: dict[PurePosixPath, zipfile.ZipInfo] = {}
+        self._children: dict[PurePosixPath, dict[str, None]] = defaultdict(dict)
+        self._zipped = not path.is_dir()
+        self._identity = os.urandom(8)
+        if self._zipped:
+            self._index()
+
+    def _index(self) -> None:
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                members = archive.infolist()
+        except FileNotFoundError:
+            raise UsageError(
+                f"there is no {self.path}. Give Gradescope's export or a folder of submissions."
+            ) from None
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            raise UsageError(
+                f"{self.path} is neither a folder nor a whole zip file. Download it again."
+            ) from None
+        for member in members:
+            name = member.filename.replace("\\", "/")
+            path = PurePosixPath(*(part for part in name.split("/") if part != ".."))
+            if not name.endswith("/"):
+                self._members[path] = member
+            elif path.parts:
+                self._children.setdefault(path, {})
+            for inner in (path, *path.parents)[:-1]:
+                self._children[inner.parent][inner.name] = None
+
+    def _is_folder(self, place: PurePosixPath) -> bool:
+        return place in self._children if self._zipped else (self.path / place).is_dir()
+
+    def _names(self, folder: PurePosixPath) -> list[str]:
+        if self._zipped:
+            names = list(self._children.get(folder, ()))
+        else:
+            paths = (self.path / folder).iterdir()
+            names = [path.name for path in paths if not self._is_output(path)]
+        clutter = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+        return sorted(name for name in names if not name.startswith(".") and name not in clutter)
+
+    def _is_output(self, path: Path) -> bool:
+        return self._output.is_relative_to(path.resolve()) or os.path.isdir(path / STATE)
+
+    def _root(self) -> PurePosixPath:
+        """Past the folders that zipping and unzipping wrap around a class."""
+        root = PurePosixPath()
+        while len(names := self._names(root)) == 1 and self._is_folder(inner := root / names[0]):
+            within = self._names(inner)
+            code = any(name.lower().endswith((".py", ".ipynb", ".yaml")) for name in within)
+            lone_student = _ONE_SUBMISSION.intersection(within) or (code and len(within) == 1)
+            if FILE_NAME not in within and (lone_student or not within or _EXPORTED.fullmatch(names[0])):
+                break
+            root = inner
+        return root
+
+    def submissions(self) -> list[Submission]:
+        root = self._root()
+        names = self._names(root)
+        if _ONE_SUBMISSION.intersection(names):
+            raise UsageError(f"{self.path} is one submission, not a class. Use `mdpgrade grade` for it.")
+        found = list(self._listed(root, set(names))) if FILE_NAME in names else []
+        listed = {FILE_NAME, *(PurePosixPath(each.place).name for each in found if each.place)}
+        rest = [name for name in names if name not in listed and (not found or self._is_folder(root / name))]
+        stems = [name if self._is_folder(root / name) else PurePosixPath(name).stem for name in rest]
+        uses = Counter(stem.casefold() for stem in stems)
+        for name, stem in zip(rest, stems):
+            who = Submitter(stem, stem if re.fullmatch(r"[^@\s]+@[^@\s]+", stem) else "")
+            found.append(Submission(stem if uses[stem.casefold()] == 1 else name, str(root / name), (who,)))
+        if not found:
+            raise UsageError(f"{self.path} holds no submissions.")
+        for name, count in Counter(each.name for each in found).items():
+            if count > 1:
+                raise UsageError(
+                    f"{self.path} has {count} submissions called {name}. Keep one, or rename them."
+                )
+        return found
+
+    def _listed(self, root: PurePosixPath, present: set[str]) -> Iterator[Submission]:
+        with self._opened(root / FILE_NAME) as file:
+            for name, entry in read_metadata(file):
+                if not re.fullmatch(r"\w[^/\\:\0]{0,200}", name):
+                    raise UsageError(f"{FILE_NAME} lists {name!r}, which cannot be a submission's folder.")
+                marks: dict[str, float] = defaultdict(float)
+                for test in entry.results.tests:
+                    marks[sys.intern(test.tags[0] if test.tags else test.name)] += test.score
+                people = tuple(Submitter(who.name, who.email, who.sid) for who in entry.submitters)
+                if entry.results.score is None and marks:
+                    entry.results.score = sum(marks.values())
+                entry.results.tests, entry.submitters = [], []
+                place = str(root / name) if name in present else None
+                yield Submission(name, place, people or (Submitter(name, ""),), entry, dict(marks))
+
+    @contextmanager
+    def _opened(self, place: PurePosixPath) -> Iterator[IO[bytes]]:
+        if not self._zipped:
+            with (self.path / place).open("rb") as file:
+                yield file
+            return
+        try:
+            with _archive(self.path, os.getpid(), self._identity).open(self._members[place]) as member:
+                yield member
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise UsageError(f"{place} cannot be unzipped ({error}). Download {self.path} again.") from None
+
+    def _files(self, place: PurePosixPath) -> Iterator[PurePosixPath]:
+        waiting = [place]
+        while waiting:
+            if (path := waiting.pop()) in self._children:
+                waiting += [path / name for name in self._children[path]]
+            else:
+                yield path
+
+    @contextmanager
+    def upload(self, submission: Submission) -> Iterator[Path]:
+        """The submission as Gradescope would hand it over. From a zip, one is on disk at a time."""
+        if submission.place is not None and not self._zipped:
+            yield self.path / submission.place
+            return
+        with TemporaryDirectory(prefix="mdpgrade-") as folder:
+            if submission.place is None:
+                yield Path(folder)
+                return
+            place, room = PurePosixPath(submission.place), _UNPACKED_BYTES
+            if self._is_folder(place):
+                Path(folder, place.name).mkdir()
+            for path in sorted(self._files(place), key=lambda path: self._members[path].file_size):
+                target, size = Path(folder, path.relative_to(place.parent)), self._members[path].file_size
+                target.parent.mkdir(parents=True, exist_ok=True)
+                room -= size
+                with self._opened(path) as source, target.open("wb") as copy:
+                    if room < 0 or size > MAX_MEGABYTES << 20:  # Grading will refuse it by its size alone.
+                        copy.truncate(min(size, _UNPACKED_BYTES))
+                    else:
+                        shutil.copyfileobj(source, copy)
+            yield Path(folder, place.name)
+
+
+@lru_cache(maxsize=1)
+def _archive(path: Path, process: int, identity: object) -> zipfile.ZipFile:
+    """Opened once in each process: a forked copy would share its place in the file."""
+    return zipfile.ZipFile(path)

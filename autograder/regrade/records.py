@@ -1,0 +1,122 @@
+"""What is kept of each graded submission: enough for the reports, and to resume."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from autograder.errors import UsageError
+from autograder.files import write_atomically
+from autograder.marks import Grade
+from autograder.text import clip, plain
+
+STATE = ".regrade"
+_LONGEST_FEEDBACK = 6000
+
+
+class Finding(NamedTuple):
+    """A check that has something to say."""
+
+    question: str
+    title: str
+    verdict: str
+    score: float
+    points: float
+    feedback: str
+    mistakes: tuple[str, ...]
+    fingerprint: str
+    visible: bool
+
+
+class Record(BaseModel):
+    score: float | None  # None when we could not grade, which is never a zero.
+    marks: dict[str, tuple[float, float]] = {}  # Each question's score and points.
+    findings: list[Finding] = []
+    notes: list[str] = []
+    staff_notes: list[str] = []
+    status: str = ""  # What staff should know beside the mark.
+    stamp: str = ""  # Of all that the mark depends on.
+    results_digest: str = ""
+
+
+def record_of(grade: Grade) -> Record:
+    if grade.fault:
+        return not_graded("the grader failed", grade.fault)
+    scores: dict[str, Fraction] = defaultdict(Fraction)
+    points: dict[str, Fraction] = defaultdict(Fraction)
+    for check in grade.checks:
+        if check.points:
+            scores[check.name] += check.score
+            points[check.name] += check.points
+    findings = [
+        Finding(
+            check.name, plain(check.title), check.verdict, _rounded(check.score), _rounded(check.points),
+            clip(plain(check.feedback), _LONGEST_FEEDBACK), check.mistakes, check.fingerprint,
+            check.visibility == "visible",
+        )
+        for check in grade.checks
+        if check.mistakes or check.verdict not in ("correct", "info")
+    ]  # fmt: skip
+    return Record(
+        score=_rounded(grade.score),
+        marks={name: (_rounded(scores[name]), _rounded(points[name])) for name in points},
+        findings=findings,
+        notes=list(map(plain, grade.notes)),
+        staff_notes=list(map(plain, grade.staff_notes)),
+    )
+
+
+def not_graded(reason: str, detail: str = "") -> Record:
+    return Record(score=None, status=f"not graded: {reason}", staff_notes=[plain(detail)] if detail else [])
+
+
+def _rounded(points: Fraction) -> float:
+    return round(float(points), 6)  # As in results.json.
+
+
+class Store:
+    """The output folder. A record is written after its results, so one that is there is complete."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def claim(self, reports: Collection[str]) -> None:
+        if not (self.folder / STATE).is_dir():
+            for name in (*reports, "results"):
+                if (self.folder / name).exists():
+                    raise UsageError(
+                        f"regrade did not write {self.folder / name}. Move it, or choose another -o."
+                    )
+        (self.folder / STATE).mkdir(parents=True, exist_ok=True)
+
+    def _results(self, name: str) -> Path:
+        return self.folder / "results" / f"{name}.json"
+
+    def _record(self, name: str) -> Path:
+        return self.folder / STATE / f"{name}.json"
+
+    def save(self, name: str, record: Record, results: bytes) -> None:
+        write_atomically(self._results(name), results)
+        record.results_digest = hashlib.sha256(results).hexdigest()
+        write_atomically(self._record(name), record.model_dump_json().encode())
+
+    def load(self, name: str) -> Record:
+        return Record.model_validate_json(self._record(name).read_bytes())
+
+    def has(self, name: str, stamp: str) -> bool:
+        try:
+            record, results = self.load(name), self._results(name).read_bytes()
+        except (OSError, ValidationError):
+            return False
+        intact = record.results_digest == hashlib.sha256(results).hexdigest()
+        return intact and record.stamp == stamp and record.score is not None
+
+    def keep_only(self, names: Collection[str]) -> None:
+        for path in (self.folder / STATE).glob("*.json"):
+            if path.stem not in names:
+                self._results(path.stem).unlink(missing_ok=True)
+                path.unlink()

@@ -1,0 +1,73 @@
+"""Running one task on every core. Unlike a pool's, a worker that dies costs only the job that it held."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import suppress
+from multiprocessing.connection import wait
+from typing import Any, TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# A fork starts with the suite loaded and every module imported. Students' code never runs in one.
+_CONTEXT: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
+_SECONDS_TO_STOP = 5
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(
+    task: Callable[[Job], Result], jobs: Iterable[Job], workers: int
+) -> Generator[tuple[Job, Result | None], None, None]:
+    """Each job with its result as it finishes, or with None if its worker died."""
+    waiting = deque(jobs)
+    processes: dict[Any, Any] = {}  # By our end of the pipe to each.
+    busy: dict[Any, Job] = {}
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < workers:
+                pipe = next((pipe for pipe in processes if pipe not in busy), None) or _start(task, processes)
+                busy[pipe] = waiting.popleft()
+                with suppress(OSError):  # If it has died, we read the end of its pipe below.
+                    pipe.send(busy[pipe])
+            ready: Any
+            for ready in wait(list(busy)):
+                try:
+                    result = ready.recv()
+                except (EOFError, OSError):
+                    result = None
+                    ready.close()
+                    processes.pop(ready).join()
+                yield busy.pop(ready), result
+    finally:
+        for pipe, process in processes.items():
+            pipe.close()
+            if pipe in busy:
+                process.terminate()
+        for process in processes.values():
+            process.join(_SECONDS_TO_STOP)
+            process.kill()
+
+
+def _start(task: Callable[[Any], Any], processes: dict[Any, Any]) -> Any:
+    ours, theirs = _CONTEXT.Pipe()
+    process = _CONTEXT.Process(target=_serve, args=(task, theirs, [ours, *processes]), daemon=True)
+    process.start()
+    theirs.close()
+    processes[ours] = process
+    return ours
+
+
+def _serve(task: Callable[[Any], Any], pipe: Any, parents_ends: Sequence[Any]) -> None:
+    for end in parents_ends:  # With these closed, the parent's death ends our pipe, and so us.
+        end.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches us once, through the parent.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind, so that the sandbox is cleared away.
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        while True:
+            pipe.send(task(pipe.recv()))
