@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
 
-from reference.content import Block, Cell, Direction, Grid, Math, Square, literal, tex, tex_name
+from reference.content import Block, Cell, Direction, Grid, Math, Square, Table, literal, tex, tex_name
 from reference.radicals import sqrt
 from reference.sheets.answers import Equation
 from reference.sheets.answers.base import exact_tex
@@ -71,28 +71,33 @@ class Campus:
     def aliases(self) -> dict[str, str]:
         return {short(place): place for place in self.cells if short(place) != place}
 
-    def drawn(self, caption: str = "", arrows: Mapping[str, list[str]] | None = None) -> Grid:
+    def drawn(self, caption: str, arrows: Mapping[str, list[str]], values: Mapping[str, str] = {}) -> Grid:
         def square(place: str) -> Square:
-            if arrows is not None:
-                label, pointing = short(place), [ACTIONS[a] for a in arrows.get(place, ())]
-            else:
-                label, pointing = place if short(place) == place else f"{place} ({short(place)})", []
-            return Square(literal(label), arrows=pointing, wall=not place, terminal=place == self.goal)
+            pointing = [ACTIONS[a] for a in arrows.get(place, ())]
+            return Square(
+                literal(short(place)), values.get(place, ""), pointing, not place, place == self.goal
+            )
 
-        columns, rows = ([str(i) for i in range(n)] for n in (len(self.rows[0]), len(self.rows)))
-        return Grid([[square(place) for place in row] for row in self.rows], caption, columns, rows)
+        return Grid([[square(place) for place in row] for row in self.rows], caption)
+
+    def listed(self) -> Table:
+        def cell(place: str) -> str:
+            return literal(place if short(place) == place else f"{place} ({short(place)})") or "*empty*"
+
+        rows = [[f"row {i}", *map(cell, row)] for i, row in enumerate(self.rows)]
+        return Table(["", *(f"column {j}" for j in range(len(self.rows[0])))], rows)
 
     def described(self) -> list[Block]:
         start, goal = (f"{literal(s)} {self.coordinates(s)}" for s in (self.start, self.goal))
         return [
             f"A new student walks from {start} to {goal}. The states are the named places below, with "
             f"coordinates (column, row); {literal(self.goal)} is terminal and worth 0. You may type a place "
-            "by its name or by its initials in brackets.",
-            self.drawn("Dark squares cannot be entered."),
+            "by its name or by the short name after it.",
+            self.listed(),
             "The actions are Up, Down, Left and Right, each available only where it leads to a place. The "
             f"student goes the intended way with probability ${tex(self.intended)}$, and slips in each of "
-            f"the other three directions with probability ${tex(self.slip)}$. A slip towards the edge or a "
-            "dark square leaves them where they were. Every step, even one that stays put, is paid on "
+            f"the other three directions with probability ${tex(self.slip)}$. A slip towards the edge or an "
+            "empty square leaves them where they were. Every step, even one that stays put, is paid on "
             f"arrival: minus the straight-line distance from $s' = (x, y)$ to {literal(self.goal)}.",
             Math(
                 r"R(s, a, s') = -\sqrt{{({1} - x)^2 + ({0} - y)^2}}, \qquad ".format(*self.cells[self.goal])

@@ -2,15 +2,15 @@
 
 from fractions import Fraction
 
-from reference import content, planning
-from reference.content import Math, decimal, literal, tex_name
+from reference import planning
+from reference.content import Block, Math, decimal, literal, tex_name
 from reference.mdp import MDP, solve
 from reference.sheets.answers import Either, Fields, Number
 from reference.sheets.campus.places import Campus, short
 from reference.sheets.model import Parameters, Part, Prose, Question, Section
 from reference.types import Number as Value
 
-INTRO = [
+INTRO: list[Block] = [
     r"After taking $a$ in $s$ and reaching $s'$, Q-learning with learning rate $0 < \alpha \le 1$ updates",
     Math(
         r"Q(s, a) \leftarrow Q(s, a) + \alpha\left(R(s, a, s') + \gamma \max_{a'} Q(s', a') - Q(s, a)\right)"
@@ -92,13 +92,7 @@ def start_values(campus: Campus) -> Part:
         fields[a] = Either({"an equation": campus.equation(subject, s, a, spellings), "a number": Number(q)})
         written = campus.look_ahead(f"Q({tex_name(short(s))}, {tex_name(a)})", s, a)
         working.append(Math(rf"{written.latex} \approx {rounded(q)}"))
-    squares = [
-        [
-            square._replace(value=f"${rounded(solution.V[place])}$" if place else "")
-            for square, place in zip(*row)
-        ]
-        for row in zip(campus.drawn(arrows=solution.best_actions).rows, campus.rows)
-    ]
+    utilities = {place: f"${rounded(u)}$" for place, u in solution.V.items()}
     return Part(
         "4.d",
         [
@@ -110,7 +104,7 @@ def start_values(campus: Campus) -> Part:
         [
             "Each is a one-step look-ahead. The numbers come from solving the whole MDP, below.",
             *working,
-            content.Grid(squares, "The optimal utilities and policy."),
+            campus.drawn("The optimal utilities and policy.", solution.best_actions, utilities),
         ],
         points=5,
         notes=["The original gives no discount here, so we use that of question 1."],

@@ -35,7 +35,7 @@ def work(given: Parameters) -> list[Section]:
 
 def action_graph(campus: Campus, a: str) -> content.Graph:
     nodes = [
-        content.Node(s, f"{literal(short(s))} ${exact_tex(campus.rewards[s])}$", (j, -i), s == campus.goal)
+        content.Node(s, f"{literal(short(s))}: ${exact_tex(campus.rewards[s])}$", (j, -i), s == campus.goal)
         for s, (i, j) in campus.cells.items()
     ]
     edges = [content.Edge(s, s2, f"${tex(p)}$") for s in campus.P for p, s2, _, _ in campus.P[s].get(a, ())]
@@ -105,7 +105,7 @@ def policy_equations(campus: Campus, asked: tuple[str, ...]) -> Part:
 def check(given: Parameters) -> None:
     rows = given["map"]
     places = [place for row in rows for place in row if place]
-    require(len(set(map(len, rows))) == 1, "map must have rows of equal length, with '' for a dark square")
+    require(len(set(map(len, rows))) == 1, "map must have rows of equal length, with '' for an empty square")
     require(len(places) <= MOST_PLACES, f"map must have at most {MOST_PLACES} places")
     require(len({place.casefold() for place in places}) == len(places), "map names a place twice")
     plain = all(place.replace(" ", "").isalnum() for place in places)
@@ -124,7 +124,7 @@ def check(given: Parameters) -> None:
 
 
 def draw(random: Random) -> Parameters:
-    """The dark squares are drawn until Down or Right is possible everywhere."""
+    """The empty squares are drawn until Down or Right is possible everywhere."""
     height, width = len(MAP), len(MAP[0])
     last = (height - 1, width - 1)
     between = [(i, j) for i in range(height) for j in range(width)][1:-1]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from reference.content import Block, Grid, Square, tex
@@ -33,6 +34,7 @@ class Bar(NamedTuple):
         bad = sum(s2 < square <= s for square in self.poisoned)
         return bad * self.poison + (s - s2 - bad) * self.chocolate
 
+    @lru_cache(maxsize=2)  # noqa: B019 - a bar is a few numbers, and redraws ask for its table often.
     def table(self, errors: tuple[int, ...] = (0,)) -> Table:
         """Each bite is off by one of the errors, all equally likely. One past the end eats what is left."""
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from reference import planning
-from reference.content import Space, tex
+from reference.content import Block, Space, tex
 from reference.sheets.answers import Own, Policy, Steps, Table, Transitions, yes_no
 from reference.sheets.chocolate import early_policy, stopping
 from reference.sheets.chocolate.bar import ALIASES, Bar
@@ -30,7 +30,7 @@ def work(given: Parameters) -> list[Section]:
         r"each with probability $\frac{1}{3}$. The discount is $\gamma = 1$. Value iteration starts from "
         "$V_0 = 0$, and each sweep reads only the table before it."
     )
-    exact = [
+    exact: list[Block] = [
         f"In 1.c bites are exact: b1 eats one square and b2 eats two. You are in state $s = {s}$ of this "
         f"bar, where chocolate pays ${tex(bar.chocolate)}$ and poison ${tex(bar.poison)}$. You may stop, or "
         r"bite and play as well as you can from then on, with a discount $0 < \gamma < 1$.",

@@ -54,7 +54,7 @@ def softmax(Q: QValues, s: int, a: str) -> list[Part]:
     printed = {b: f"e^{{{tex(q)}}}" for b, q in Q[s].items()}
     chance = Exact(
         f"{powers[a]}/({' + '.join(powers.values())})",
-        rf"\frac{{{printed[a]}}}{{{' + '.join(printed.values())}}}",
+        rf"\dfrac{{{printed[a]}}}{{{' + '.join(printed.values())}}}",
         float(softmax_probs(Q[s], 1)[a]),
     )
     definition = Math(r"\pi(a \mid s) = \frac{e^{Q(s, a)}}{\sum_{a'} e^{Q(s, a')}}")

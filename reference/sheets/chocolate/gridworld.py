@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from reference import planning
-from reference.content import Grid, Math, Square, tex
+from reference.content import Block, Grid, Math, Square, tex
 from reference.mdp import MDP, solve
 from reference.sheets.answers import Number, Selection
 from reference.sheets.chocolate import exploring, sampling
@@ -55,7 +55,7 @@ def drawn(caption: str = "", arrows: list[tuple[int, str]] | None = None) -> Gri
 
 def work(given: Parameters) -> list[Section]:
     Q, gamma = given["Q"], given["gamma"]
-    intro = [
+    intro: list[Block] = [
         f"An agent starts on square {START} and finishes on square {GOAL}. The step onto {GOAL} pays "
         f"${tex(given['goal_reward'])}$, and every other step ${tex(given['step_reward'])}$. It moves up, "
         rf"down, left or right, but may not try to leave the board. The discount is $\gamma = {tex(gamma)}$.",

@@ -29,6 +29,19 @@ def look_aheads(P: Table, V: Values, Q: QValues, chosen: dict[int, list[str]], c
     return content.Table(["$s$", r"$V^\pi(s)$", *ACTIONS], rows, caption)
 
 
+def bite_graph(P: Table, policy: dict[int, list[str]]) -> content.Graph:
+    """The states zigzag, so that no edge crosses another."""
+    nodes = [content.Node(str(s), at=(-0.7 * s, s % 2), terminal=not P[s]) for s in P]
+    edges = [
+        content.Edge(str(s), str(s2), f"{a}: ${tex(r)}$")
+        for s in policy
+        for a in policy[s]
+        if a != STOP
+        for _, s2, r, _ in P[s][a]
+    ]
+    return content.Graph(nodes, edges, "The bites that fit, with their rewards. Elsewhere the policy stops.")
+
+
 def work(given: Parameters) -> list[Section]:
     P, V, Q = evaluated(given)
     fitting = {s: [a for a, q in Q[s].items() if q == V[s]] for s in Q}
@@ -48,6 +61,7 @@ def work(given: Parameters) -> list[Section]:
         [
             r"In each state, take an action whose $r + V^\pi(s')$ equals $V^\pi(s)$.",
             look_aheads(P, V, Q, fitting, "Bold entries match the given value."),
+            bite_graph(P, fitting),
         ],
         points=2,
         notes=[r"The original gives no discount here. We use $\gamma = 1$."],
@@ -95,10 +109,14 @@ def draw(random: Random) -> Parameters:
 
 
 def acceptable(given: Parameters) -> bool:
-    """As in the original, the policy uses every action, and is right in some states and wrong in others."""
+    """The policy uses every action, is right in some states and wrong in others, and seldom ties."""
+    if set(given["bite_policy"]) != set(ACTIONS):
+        return False
     _, V, Q = evaluated(given)
     wrong = sum(planning.best_value(Q[s]) > V[s] for s in Q)
-    return set(given["bite_policy"]) == set(ACTIONS) and 2 <= wrong <= len(Q) - 2
+    ambiguous = sum(list(Q[s].values()).count(V[s]) > 1 for s in Q)
+    tied = sum(len(planning.best_actions(Q[s])) > 1 for s in Q)
+    return 2 <= wrong <= len(Q) - 2 and ambiguous <= 1 and tied <= 2
 
 
 POLICY = (STOP, "b2", "b2", "b1", STOP, "b2", "b2", STOP)

@@ -43,7 +43,7 @@ def last_extractions(streets: Streets, trace: list[Extraction]) -> list[Block]:
 
 def work(given: Parameters) -> list[Section]:
     streets = streets_of(given)
-    intro = [
+    intro: list[Block] = [
         "A delivery robot starts at Sather and must reach Cory, where it earns 1 and the episode ends. "
         "Nothing else is rewarded. It may try to go north, south, east or west to any square of the map that "
         f"has no tree. With probability ${tex(streets.fall)}$ it is knocked over and stays where it was, and "

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from reference import content
-from reference.content import Math, exact, tex
+from reference.content import Block, Math, exact, tex
 from reference.mdp import solve
 from reference.sheets.answers import (
     Condition,
@@ -30,19 +30,18 @@ from reference.sheets.shaping.rules import Game
 CHANCES = [Fraction(1, 2), Fraction(4, 7), Fraction(7, 10), Fraction(10, 11)]
 DISCOUNTS = [Fraction(1, 5), Fraction(3, 7), Fraction(9, 10)]
 TURNS = range(1, 6)
-CASES = "Give it as cases that cover every other integer, such as `s < 20: M`, `s = 20: L` and `s > 20: M`."
+CASES = "Give it as cases that cover all the rest, such as `s < 20: M`, `s = 20: L` and `s > 20: M`."
 
 
 def work(given: Parameters) -> list[Section]:
     game = Game.of(given)
     moves = ", ".join(f"{content.literal(a)} adds ${added}$" for a, added in game.alice.items())
-    rules = [
+    rules: list[Block] = [
         f"Alice and her robot Bob take turns to change an integer $s$. Alice goes first: {moves}. Bob then "
         f"plays at random: with probability $p$ he plays A and adds ${game.bob['A']}$, and otherwise he "
         f"plays B and adds ${game.bob['B']}$. The game ends when $s = {game.goal}$ **after Bob's move**, and "
         rf"Alice then has the utility ${times(game)}\gamma^{{T-1}}$, where $T$ is the number of turns that "
         "she took. If it never ends she has 0.",
-        one_round(game),
         "We model the game from Alice's side. A state is the integer $s$ at the start of her turn, an action "
         f"is her move, one step is her move and then Bob's, and ${game.goal}$ is terminal.",
     ]
@@ -98,7 +97,7 @@ def formulation(game: Game) -> Part:
         rows[a] = {c: Formula(t, t, ["s", "p"], grid(s=states[1:5], p=CHANCES[1:])) for c, t in cells.items()}
     paid = f"s' = {game.goal}"
     fields = {
-        "T": Table(rows, corner="$a$"),
+        "transitions": Table(rows, corner="$a$"),
         "paid when": Condition(paid, paid, ["s", "s'"], lambda: steps, aliases={"s2": "s'"}),
         "reward": Number(game.prize),
         "discount": Formula("gamma", r"\gamma", ["gamma", "p"], grid(gamma=DISCOUNTS, p=CHANCES[1:])),
@@ -106,18 +105,19 @@ def formulation(game: Game) -> Part:
     return Part(
         "1.a",
         [
-            "Complete the MDP, without putting $T$, the number of turns, into the state. Under `T` give, for "
-            "each action in a state $s$, the lower and the higher next state and the probability of each, in "
-            "terms of `s` and `p`. $R(s, a, s')$ is 0 on most steps: under `paid when` give the condition on "
-            "`s` and `s'` for it not to be, and under `reward` the number that it then is. Last, give the "
-            "`discount`, in terms of `gamma` and `p`."
+            "Complete the MDP, without putting $T$, the number of turns, into the state. Under `transitions` "
+            "give, for each action in a state $s$, the `low` and the `high` next state and the probability "
+            "of each, in terms of `s` and `p`. $R(s, a, s')$ is 0 on most steps: under `paid when` give the "
+            "condition on `s` and `s'` for it not to be, and under `reward` the number that it then is. "
+            "Last, give the `discount`, in terms of `gamma` and `p`."
         ],
-        Fields(fields, {"T": 3}),
+        Fields(fields, {"transitions": 3}),
         [
             "One step adds Alice's number and then Bob's, so each action has two outcomes: A with "
             f"probability $p$ and B with probability $1 - p$. If the step that enters ${game.goal}$ pays "
             rf"${tex(game.prize)}$ and is the $T$-th, then discounting makes it worth "
-            rf"${times(game)}\gamma^{{T-1}}$, which is her utility. So the state need not count turns."
+            rf"${times(game)}\gamma^{{T-1}}$, which is her utility. So the state need not count turns.",
+            one_round(game),
         ],
         notes=[
             "The moves are our reconstruction of a lost figure. The game ends only after Bob's move, and the "
@@ -129,7 +129,7 @@ def formulation(game: Game) -> Part:
 def limited_turns(game: Game, turns: int) -> list[Part]:
     goal, near, far, past = (game.goal + n * game.drift for n in (0, -1, -2, 1))
     forward, stay, back = (game.move(n * game.drift) for n in (1, 0, -1))
-    axes = {"p": CHANCES, "k": TURNS}
+    axes: dict[str, Any] = {"p": CHANCES, "k": TURNS}
 
     def best_from(s: int, text: str, latex: str) -> Formula:
         return winnings(game, text, latex, lambda at: game.within(int(at["k"]), s, at["p"]), **axes)

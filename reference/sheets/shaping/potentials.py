@@ -1,9 +1,9 @@
 """Question 2.a and 2.b: why shaping by a potential keeps the optimal policy."""
 
-from reference.content import Math
+from reference.content import Block, Math
 from reference.sheets.model import Parameters, Part, Prose, Question, Section
 
-INTRO = [
+INTRO: list[Block] = [
     "A reward that comes only at the goal is slow to learn from, and extra rewards along the way can teach "
     "the wrong thing: a cyclist who is paid for each metre gained, and not charged for each one lost, rides "
     r"in circles. **Reward shaping** turns an MDP $M = (S, A, T, \gamma, R)$ into $\hat{M}$, which differs "
@@ -41,7 +41,7 @@ CYCLE = Part(
     ],
 )
 
-BELLMAN = [
+BELLMAN: list[Block] = [
     r"In 2.b, $\Phi$ is 0 at terminal states, and $\gamma < 1$ or every policy ends. So the Bellman equation "
     r"has just one solution, $Q^*_M$, and $\pi^*_M(s) = \argmax_a Q^*_M(s, a)$:",
     Math(r"Q^*_M(s, a) = \sum_{s'} T(s, a, s')\left[R(s, a, s') + \gamma \max_{a'} Q^*_M(s', a')\right]"),

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from reference.content import Math
+from reference.content import Block, Math
 from reference.shaping import shaped_reward
 from reference.sheets.answers import Condition, Formula, Point, grid
 from reference.sheets.model import Parameters, Part, Prose, Question, Section, require
@@ -22,7 +22,7 @@ def work(given: Parameters) -> list[Section]:
         phi = {n: -Fraction(stops - n, stops) * at["t"] for n in range(stops)}
         return shaped_reward(0, phi, at["n"], at["n'"], 1)
 
-    intro = [
+    intro: list[Block] = [
         f"Now the robot must call at {restaurants} restaurants, in any order, before it delivers to Cory. "
         "Its state $s$ also records which ones it has visited: $n$ is how many in $s$, and $n'$ how many in "
         r"$s'$. The only reward is still 1 for the delivery, and $\gamma = 1$. With $t > 0$ an estimate of "
