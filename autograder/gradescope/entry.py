@@ -3,10 +3,11 @@
 import signal
 import time
 import traceback
+from importlib import import_module
 
 from autograder.errors import GraderFault
 from autograder.gradescope.layout import Layout
-from autograder.grading import grade_submission
+from autograder.grading import faulted, grade_submission
 from autograder.marks import Grade
 
 _GRACE_SECONDS = 15  # The sandbox keeps the deadline itself. This catches a stall anywhere else.
@@ -18,10 +19,10 @@ def main() -> None:
     try:
         grade = _grade(layout)
     except Exception:
-        grade = Grade("Autograder", (), fault=traceback.format_exc())
+        grade = faulted("Autograder", traceback.format_exc())
     signal.alarm(0)
 
-    from autograder.report.results import write_results
+    from autograder.report.results import write_results  # Slow, so it loaded while the student's code ran.
 
     write_results(grade, layout.results, time.monotonic() - start)
 
@@ -31,7 +32,12 @@ def _grade(layout: Layout) -> Grade:
     assignment = layout.assignment()
     signal.signal(signal.SIGALRM, _out_of_time)
     signal.alarm(round(assignment.limits.deadline_seconds) + _GRACE_SECONDS)
-    return grade_submission(layout.submission, assignment, isolation=layout.isolation)
+    return grade_submission(
+        layout.submission,
+        assignment,
+        isolation=layout.isolation,
+        meanwhile=lambda: import_module("autograder.report.results"),
+    )
 
 
 def _out_of_time(*_: object) -> None:

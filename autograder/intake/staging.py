@@ -54,8 +54,8 @@ def _stage(listing: Listing, wanted: Sequence[str], folder: Path) -> Upload:
                 chosen[name] = entry
                 notes += remarks
     if not chosen:
-        found = f"We found {names(entries)}" if entries else "Your upload has no files that we can read"
-        missing = f"{found}, but no {' or '.join(wanted)}. Upload your work under that name."
+        found = f"We found only {names(entries)}" if entries else "Your upload has no files that we can read"
+        missing = f"{found}. Upload your work as {' and '.join(wanted)}."
         raise UploadError("\n".join([*notes, *(problems.values() or [missing])]))
     _stage_companions(entries, chosen, wanted, folder)
     return Upload(folder, {name: folder / name for name in chosen}, tuple(map(_shown, notes[:10])), problems)

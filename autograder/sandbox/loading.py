@@ -50,10 +50,10 @@ class Loading:
         """Whether this worker loaded the submission. If not, the next one will skip what stopped it."""
         left = 2 * _SPENT_BEFORE_BARE - self._spent / self._slack
         total = Allowance(max(1.0, min(TOTAL_SECONDS, left)) * self._slack, "for loading your files")
-        allowance, statement, place = total, None, ""
+        allowance, statement, place = Allowance(total.seconds, "for compiling your files"), None, ""
         try:
             while True:
-                match watch.message(*{total, allowance}):
+                match watch.message(allowance, total):
                     case ["statement", str(file), int(number), str(place), str(kind)]:
                         statement = file, number
                         seconds = STATEMENT_SECONDS * self._time_factor
@@ -71,8 +71,8 @@ class Loading:
         except Stopped as stopped:
             stop = stopped
         finally:
-            self._spent += total.cpu + total.asleep
-        self._failures += _FAILURES_BEFORE_BARE if max(total.cpu, total.asleep) > total.seconds else 1
+            self._spent += total.used
+        self._failures += _FAILURES_BEFORE_BARE if total.spent else 1
         if statement is None or self._failures >= _MAX_FAILURES:
             raise UploadError(
                 shown(f"We could not load your code: it {stop.reason}" + (f" ({place})." if place else "."))

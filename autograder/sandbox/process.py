@@ -81,7 +81,7 @@ class WorkerProcess:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 cwd=folder,
-                env={**_ENVIRONMENT, **inherited, "HOME": str(folder), "TMPDIR": str(folder)},
+                env={**_ENVIRONMENT, **inherited},
                 pass_fds=() if rules is None else (rules,),
                 start_new_session=True,
             )

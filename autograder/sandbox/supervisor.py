@@ -15,6 +15,9 @@ from autograder.sandbox.protocol import CONTINUING, Batch, Outcome, Status
 from autograder.sandbox.watch import Allowance, Stopped, Watch, garbled
 
 _REPORTED: tuple[Status, ...] = (*CONTINUING, "missing", "exited")
+# Even on half a CPU, slow code runs out of its own time before our deadline, and is not called our fault.
+_SHARE_OF_DEADLINE = 1 / 3
+_LEAST_OVERALL_SECONDS = 20.0
 
 
 class Supervisor:
@@ -25,6 +28,8 @@ class Supervisor:
         self.cancelled = threading.Event()
         self._upload, self._isolation, self._plan = upload, isolation, plan
         self._deadline = time.monotonic() + seconds
+        overall = max(_LEAST_OVERALL_SECONDS, _SHARE_OF_DEADLINE * seconds)
+        self._overall = Allowance(overall, "for all your functions together")
         self._watch: Watch | None = None
         self._loaded = False
         self._called: set[str] = set()  # The functions that have run in this worker.
@@ -54,6 +59,10 @@ class Supervisor:
         sent = False
         while pending:
             batch = pending[0]
+            if self._overall.spent:
+                ended.setdefault(
+                    batch.function, Outcome("timeout", detail=f"Your code {self._overall.reason}.")
+                )
             if not batch.calls or batch.function in ended:
                 yield [ended[batch.function]] if batch.calls else []
                 pending.popleft()
@@ -92,7 +101,7 @@ class Supervisor:
         try:
             for _ in batch.calls:
                 call = Allowance(batch.call_seconds, "for one call")
-                outcome = _outcome(watch.message(call, total), unpacker, batch.call_seconds)
+                outcome = _outcome(watch.message(call, total, self._overall), unpacker, batch.call_seconds)
                 if unpacker.items > room and outcome.status == "returned":
                     outcome = outcome._replace(status="unusable", value=None, detail=wire.TOO_LARGE)
                 outcomes.append(outcome)
@@ -107,7 +116,7 @@ class Supervisor:
         printed = wire.shown(stop.printed, wire.MAX_PRINTED)
         return [
             *outcomes,
-            Outcome(stop.status, None, "", wire.shown(detail), printed, call.cpu),
+            Outcome(stop.status, None, "", wire.shown(detail), printed, call.used),
         ], True
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.errors import GraderFault
 from autograder.sandbox import scratch
-from autograder.sandbox.meter import Meter
+from autograder.sandbox.meter import Meter, Usage
 from autograder.sandbox.process import Ended, WorkerProcess
 from autograder.sandbox.protocol import Status
 from autograder.sandbox.wire import OUT_OF_MEMORY, Garbled, parse
@@ -26,12 +26,29 @@ class Stopped(Exception):
 
 
 class Allowance:
-    """Seconds of CPU time, and as many again of sleep, for one stretch of the worker's life."""
+    """Seconds of CPU time and sleep together, for one stretch of the worker's life."""
 
     def __init__(self, seconds: float, purpose: str) -> None:
-        self.seconds, self.purpose = seconds, purpose
-        self.cpu = self.asleep = 0.0
-        self.running = False  # The tick in which a stretch starts may belong to the one before.
+        self.seconds, self.used = seconds, 0.0
+        self._purpose, self._asleep = purpose, 0.0
+        self._running = False  # The tick in which a stretch starts may belong to the one before.
+
+    def charge(self, usage: Usage) -> None:
+        if self._running:
+            self.used += usage.cpu + usage.asleep
+            self._asleep += usage.asleep
+        self._running = True
+
+    @property
+    def spent(self) -> bool:
+        return self.used > self.seconds
+
+    @property
+    def reason(self) -> str:
+        limit = f"time limit of {self.seconds:.3g} s {self._purpose}"
+        if self._asleep > self.used / 2:
+            return f"slept or waited past the {limit}"
+        return f"did not finish within the CPU {limit}"
 
 
 class Watch:
@@ -84,17 +101,10 @@ class Watch:
             limit = f"{scratch.MAX_MEGABYTES} MB or {scratch.MAX_FILES:,} files"
             raise Stopped("crashed", f"wrote more than {limit} to disk")
         for allowance in allowances:
-            if allowance.running:
-                allowance.cpu += usage.cpu
-                allowance.asleep += usage.asleep
-            allowance.running = True
-            limit = f"{allowance.seconds:.3g} s {allowance.purpose}"
-            if allowance.cpu > allowance.seconds:
-                raise Stopped(
-                    "timeout", f"did not finish within the CPU time limit of {limit}", *self._where()
-                )
-            if allowance.asleep > allowance.seconds:
-                raise Stopped("timeout", f"slept or waited past the time limit of {limit}", *self._where())
+            allowance.charge(usage)
+        for allowance in allowances:
+            if allowance.spent:
+                raise Stopped("timeout", allowance.reason, *self._where())
         self._next_tick = time.monotonic() + _TICK
 
     def _where(self) -> tuple[str, str]:

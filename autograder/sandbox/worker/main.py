@@ -45,7 +45,8 @@ def _serve() -> None:
         os.close(nowhere)
 
     printed = Printed()
-    loader = Loader(reachable(os.getcwd()), plan["skip"], plan["bare"], send)
+    folder = os.environ["HOME"] = os.environ["TMPDIR"] = reachable(os.getcwd())
+    loader = Loader(folder, plan["skip"], plan["bare"], send)
 
     def say_where(number: int, frame: Any) -> None:
         frames = []

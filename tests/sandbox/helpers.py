@@ -1,0 +1,93 @@
+"""Grade two functions, and read results.json as a student would.
+
+`q_value` is the one that misbehaves. `linear_q` runs after it, and must keep its points.
+"""
+
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from autograder.assignment import Limits, load_assignment
+from autograder.grading import grade_submission
+from autograder.report.results import results_json
+from autograder.sandbox import NoWalls, require_walls
+
+REPOSITORY = Path(__file__).parents[2]
+BOTH, ONE = 10, 5
+Q_VALUE = "sum(p * (r + gamma * V[s2]) for p, s2, r, _ in P[s][a])"
+LINEAR_Q = "def linear_q(w, features):\n    return sum(w[name] * x for name, x in features.items())\n"
+
+
+def has_walls(isolation):
+    try:
+        require_walls(isolation)
+    except NoWalls:
+        return False
+    return True
+
+
+WALLED = "auto" if has_walls("auto") else "none"
+needs_walls = pytest.mark.skipif(WALLED == "none", reason="needs Landlock and seccomp")
+needs_root = pytest.mark.skipif(not has_walls("second_user"), reason="needs root and seccomp")
+
+
+def solution(before="pass", top=""):
+    """Right code, with `before` run first in each call of q_value, and `top` from line 1."""
+    body = "".join(f"    {line}\n" for line in before.splitlines())
+    return f"{top}\nimport os, sys\ndef q_value(P, V, s, a, gamma):\n{body}    return {Q_VALUE}\n{LINEAR_Q}"
+
+
+RIGHT = solution()
+
+
+class Seen(NamedTuple):
+    results: dict
+
+    @property
+    def score(self):
+        return self.results["score"]
+
+    @property
+    def text(self):
+        shown = [test for test in self.results.get("tests", ()) if test["visibility"] == "visible"]
+        return "\n".join([self.results["output"], *(test["output"] for test in shown)])
+
+    @property
+    def verdict(self):
+        return self.results["tests"][0]["extra_data"]["verdict"]
+
+    @property
+    def fault(self):
+        return self.results["extra_data"]["grader_fault"]
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def grade(path, isolation=WALLED, only=("q_value", "linear_q"), **limits):
+    assignment = load_assignment("coding")._replace(limits=Limits(**limits))
+    graded = grade_submission(path, assignment, only=only, isolation=isolation)
+    return Seen(json.loads(results_json(graded, 0.0)))
+
+
+def grade_code(folder, code, **options):
+    return grade(write(folder / "upload", {"solution.py": code}), **options)
+
+
+def children():
+    return {pid for task in Path(f"/proc/{os.getpid()}/task").iterdir() for pid in _children_of(task)}
+
+
+def _children_of(task):
+    try:
+        return (task / "children").read_text().split()
+    except (FileNotFoundError, ProcessLookupError):  # The thread has just ended.
+        return []
