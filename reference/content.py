@@ -13,7 +13,6 @@ arrows, set signs, dots, brackets and spaces; and the environments `cases` and `
 
 import re
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -190,8 +189,15 @@ LONGEST_FRACTION = 10**15  # A longer numerator or denominator tells a reader no
 
 def exact(x: Fraction | int) -> str:
     """`p/q` or `n`, of any length (`str` refuses an integer of over 4,300 digits)."""
-    numerator = str(Decimal(int(x.numerator)))
-    return numerator if x.denominator == 1 else f"{numerator}/{Decimal(int(x.denominator))}"
+    return _digits(x.numerator) + ("" if x.denominator == 1 else "/" + _digits(x.denominator))
+
+
+def _digits(n: int) -> str:
+    if n.bit_length() < 2000:
+        return str(int(n))
+    from gmpy2 import mpz
+
+    return str(mpz(n))
 
 
 def decimal(x: Fraction | int, places: int = 4, *, pad: bool = False) -> str:

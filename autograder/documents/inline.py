@@ -1,7 +1,6 @@
 """A `Text` without its styles, for terminals and for judging how much room a label needs."""
 
 import unicodedata
-from collections.abc import Iterable
 
 from autograder.documents.formula.parser import parse
 from autograder.documents.formula.to_text import to_text
@@ -20,8 +19,3 @@ def columns(words: str) -> int:
     if words.isascii():
         return len(words)
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in words if not unicodedata.combining(c))
-
-
-def is_prose(column: Iterable[Text | None]) -> bool:
-    """Whether a table's column holds sentences or long working, to be set from the left and folded."""
-    return any(len(cell) > 28 and len(unstyled(cell)) > 28 for cell in column if cell)

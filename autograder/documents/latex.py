@@ -3,15 +3,14 @@
 import re
 from collections.abc import Sequence
 from importlib.resources import files
-from itertools import zip_longest
 
 from autograder.documents.figures import draw
 from autograder.documents.figures.drawing import COLOURS, Disc, Label, Shape
 from autograder.documents.formula.symbols import SIGNS
 from autograder.documents.formula.to_tex import display_tex, inline_tex
-from autograder.documents.inline import is_prose, unstyled
 from autograder.documents.markup import Span, spans
 from autograder.documents.plain_figures import describe, too_dense
+from autograder.documents.tables import LINE, columns_of, cut_across, is_prose, widths
 from autograder.text import plain
 from reference.content import (
     TEX_ESCAPES,
@@ -34,7 +33,6 @@ _ESCAPES = str.maketrans(
 )
 _COMMAND_OF = {sign: token for token, (_, sign) in SIGNS.items()} | {"√": r"\surd"}
 _LONGEST_UNBROKEN_TABLE = 25
-_COLUMNS_IN_A_LINE = 90
 
 
 def render(document: Document) -> str:
@@ -86,7 +84,7 @@ def _block(block: Block) -> str:
     if isinstance(block, Table):
         if len(block.rows) > _LONGEST_UNBROKEN_TABLE:
             return f"{_inline(block.caption)}\n{_table(block, 'longtable')}"
-        return rf"\fitted{{{_boxed_table(block)}}}"
+        return "\n".join(rf"\fitted{{{_boxed_table(piece)}}}" for piece in cut_across(block))
     return _blocks(describe(block)) if too_dense(block) else rf"\fitted{{{_figure(block)}}}"
 
 
@@ -106,15 +104,11 @@ def _span(span: Span) -> str:
 
 
 def _table(table: Table, environment: str) -> str:
-    rows = [table.header, *table.rows] if table.header else table.rows
-    columns = list(zip_longest(*rows, fillvalue=""))
-    widths = [max(len(unstyled(cell or "")) for cell in column) + 3 for column in columns]
-    fold = sum(widths) > _COLUMNS_IN_A_LINE
+    columns, sizes = columns_of(table), widths(table)
+    fold = sum(sizes) > LINE
     kinds = [
-        (f"p{{{0.85 * width / sum(widths):.2f}\\linewidth}}" if fold else "l")
-        if is_prose(column[1:])
-        else "c"
-        for column, width in zip(columns, widths)
+        (f"p{{{0.85 * size / sum(sizes):.2f}\\linewidth}}" if fold else "l") if is_prose(column) else "c"
+        for column, size in zip(columns, sizes)
     ]
     lines = [
         " & ".join(r"\blank" if cell is None else _inline(cell) for cell in row) + r" \\ \hline"

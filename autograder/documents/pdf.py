@@ -8,12 +8,13 @@ import typst
 
 from autograder.documents.figures import draw
 from autograder.documents.figures.drawing import COLOURS, Disc, Label, Shape, bounds
-from autograder.documents.formula.parser import parse
+from autograder.documents.formula.parser import Lines, parse
 from autograder.documents.formula.to_text import to_text
 from autograder.documents.formula.to_typst import string, to_typst
-from autograder.documents.inline import is_prose, unstyled
+from autograder.documents.inline import unstyled
 from autograder.documents.markup import Span, spans
 from autograder.documents.plain_figures import describe, too_dense
+from autograder.documents.tables import cut_across, halved, is_prose
 from autograder.text import plain
 from reference.content import (
     Block,
@@ -30,7 +31,7 @@ from reference.content import (
     Text,
 )
 
-_LONGEST_UNSPLIT_FORMULA = 45
+_UNSPLIT, _INTRODUCTION, _SHORT_PANEL = 45, 120, 600  # The most characters of each.
 _LONG_WORD = re.compile(r"\S{30}(?=\S{10})")
 
 
@@ -56,6 +57,8 @@ def _blocks(blocks: Sequence[Block]) -> str:
 
 def _leads_to(block: Block, after: Block) -> bool:
     """Words stay on the page of the table, figure, blank or answer that follows them."""
+    if isinstance(block, str) and len(block) > _INTRODUCTION and isinstance(after, Figure | Row):
+        return False  # Moving both would leave much of a page empty.
     return isinstance(block, str | Math) and not isinstance(after, str | Heading)
 
 
@@ -66,21 +69,33 @@ def _block(block: Block) -> str:
     if isinstance(block, Heading):
         return f"title-line({block.level}, {_content(block.text)}, {_content(block.aside)})"
     if isinstance(block, Math):
-        return f"formula($ {to_typst(parse(block.latex, True))} $)"
+        formula = parse(block.latex, True)
+        return f"formula($ {to_typst(formula)} $, {str(not isinstance(formula, Lines)).lower()})"
     if isinstance(block, Items):
         return f"{'enum' if block.numbered else 'list'}({', '.join(map(_content, block.items))})"
     if isinstance(block, Code):
         return f"listing({string(plain(block.source).rstrip())}, {string(block.language)})"
     if isinstance(block, Row):
         items = (_table(item) if isinstance(item, Table) else _figure(item) for item in block.blocks)
-        return f"side-by-side({', '.join(items)})"
+        edge = (
+            "top" if all(isinstance(item, Table) for item in block.blocks) else "bottom"
+        )  # Where captions are.
+        return f"side-by-side({edge}, {', '.join(items)})"
     if isinstance(block, Space):
         return f"room({block.lines})"
     if isinstance(block, Panel):
-        return f"panel({_content(block.title)}, {string(block.tone)})[{_blocks(block.blocks)}]"
+        breakable = str(not _is_short(block)).lower()
+        return f"panel({_content(block.title)}, {string(block.tone)}, {breakable})[{_blocks(block.blocks)}]"
     if isinstance(block, Table):
-        return f"centred({_table(block)})"
+        if halves := halved(block):
+            return f"titled({_content(block.caption)}, {_block(halves)})"
+        return "{" + "; ".join(f"centred({_table(piece)})" for piece in cut_across(block)) + "}"
     return f"[{_blocks(describe(block))}]" if too_dense(block) else f"centred(shrunk({_figure(block)}))"
+
+
+def _is_short(panel: Panel) -> bool:
+    prose = [block for block in panel.blocks if isinstance(block, str | Math | Items | Code)]
+    return len(prose) == len(panel.blocks) and len(repr(prose)) <= _SHORT_PANEL
 
 
 def _content(text: Text) -> str:
@@ -90,10 +105,11 @@ def _content(text: Text) -> str:
 def _span(span: Span) -> str:
     if span.kind == "math":
         formula = parse(span.content)
-        code = f"{'box' * (len(to_text(formula)) <= _LONGEST_UNSPLIT_FORMULA)}(${to_typst(formula)}$)"
+        code = f"{'box' * (len(to_text(formula)) <= _UNSPLIT)}(${to_typst(formula)}$)"
     else:
         code = string(_LONG_WORD.sub("\\g<0>\u200b", span.content))
-        code = f"raw({code})" if span.kind == "code" else code
+        if span.kind == "code":
+            code = f"{'box' * (len(span.content) <= _UNSPLIT)}(raw({code}))"
     code = f"strong({code})" if span.bold else code
     return f"emph({code})" if span.italic else code
 

@@ -2,19 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
-from reference.content import Block, Heading, Items, Panel, Space, Text, literal, show
+from reference.content import Block, Heading, Items, Math, Panel, Space, Text, literal, show
 from reference.sheets.model import Part, WorkedSheet
 
 _LINES_FOR_PROSE = 3
-_LINES_BY_KIND = {
-    "transitions": 5,
-    "graph": 4,
-    "counterexample": 5,
-    "function": 0,
-    "equation": 2,
-    "fields": 2,
-}
+_LINES_BY_KIND = {"transitions": 5, "graph": 4, "counterexample": 5, "function": 0, "equation": 2}
 
 
 def points_text(points: Fraction | int) -> Text:
@@ -24,7 +18,11 @@ def points_text(points: Fraction | int) -> Text:
 def sheet_blocks(sheet: WorkedSheet, *, answers: bool, level: int = 1) -> list[Block]:
     blocks = list(sheet.intro)
     for section in sheet.sections:
-        blocks += [Heading(section.title, level)] if section.title else []
+        if section.title:
+            blocks.append(Heading(section.title, level))
+        elif section.intro and section.parts:  # Or it would read as the end of the part before.
+            ends = dict.fromkeys((section.parts[0].label, section.parts[-1].label))
+            blocks.append(Heading(literal("For " + " to ".join(ends)), 2))
         blocks += section.intro
         for part in section.parts:
             blocks.append(Heading(literal(f"{sheet.name}/{part.label}"), 3, _worth(part)))
@@ -42,15 +40,36 @@ def _worth(part: Part) -> Text:
 
 
 def _blank(part: Part) -> Sequence[Block]:
-    blanks = part.blank or (part.answer.blank() if part.answer else ())
-    lines = _LINES_BY_KIND.get(part.answer.form()["kind"], 1) if part.answer and not blanks else 0
+    given = part.blank or (part.answer.blank() if part.answer else ())
+    blocks: list[Block] = []
+    for block, after in pairwise([*given, ""]):
+        blocks += [block, Space(2)] if _is_field(block) and isinstance(after, str) else [block]
+    if any(isinstance(block, Space) for block in part.blank):
+        return blocks
+    lines = _LINES_BY_KIND.get(part.answer.form()["kind"], 1) if part.answer and not blocks else 0
     lines += _LINES_FOR_PROSE if part.prose else 0
-    return [*blanks, *([Space(lines)] if lines else [])]
+    return [*blocks, Space(lines)] if lines else blocks
+
+
+def _is_field(block: Block) -> bool:
+    """The name of one field of an answer, alone on its line."""
+    return isinstance(block, str) and block.endswith(":**")
+
+
+def _compact(blocks: Sequence[Block]) -> list[Block]:
+    """A field's formula stands beside its name."""
+    joined: list[Block] = []
+    for block in blocks:
+        if joined and _is_field(joined[-1]) and isinstance(block, Math) and "\\\\" not in block.latex:
+            joined[-1] = f"{joined[-1]} ${block.latex}$"
+        else:
+            joined.append(block)
+    return joined
 
 
 def _answered(part: Part) -> Sequence[Block]:
     panels = [
-        Panel("Answer", part.answer.shown() if part.answer else (), "answer"),
+        Panel("Answer", _compact(part.answer.shown()) if part.answer else (), "answer"),
         Panel("Working", part.working),
     ]
     if part.prose:

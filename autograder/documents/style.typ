@@ -22,7 +22,7 @@
 }
 
 #let title-line(level, words, aside) = block(
-  above: (2em, 1.8em, 1.5em).at(level - 1), below: 0.8em, sticky: true,
+  above: (2em, 1.8em, 1.5em).at(level - 1), below: 0.9em, sticky: true,
   grid(columns: (1fr, auto), gutter: 1em, align: bottom, heading(level: level, words), text(9pt, fill: c.wall, aside)),
 )
 
@@ -37,16 +37,22 @@
 
 #let centred(body) = block(width: 100%, spacing: 1.1em, align(center, body))
 
-#let formula(body) = {
+// One line that is far too long folds at its operators.
+#let formula(body, may-fold) = centred(layout(space => {
   set par(leading: 0.75em)
-  centred(shrunk(body))
-}
+  if may-fold and measure(body).width > 1.15 * space.width { math.equation(math.display(body.body)) } else { shrunk(body) }
+}))
 
-#let side-by-side(..items) = centred(layout(space => {
-  let boxes = items.pos().map(item => box(inset: (x: 0.5em), item))
+#let titled(caption, body) = block(width: 100%, breakable: false, {
+  if caption != [] { block(width: 100%, inset: (bottom: -0.5em), align(center, captioned(caption))) }
+  body
+})
+
+#let side-by-side(edge, ..items) = centred(layout(space => {
+  let boxes = items.pos().map(item => box(inset: (x: 0.2em), item))
   let together = boxes.map(item => measure(item).width).sum(default: 0pt)
-  if together <= 1.25 * space.width {
-    shrunk(grid(columns: boxes.len(), column-gutter: 1em, align: center + bottom, ..boxes))
+  if together <= 1.3 * space.width {
+    shrunk(grid(columns: boxes.len(), column-gutter: 1em, align: center + edge, ..boxes))
   } else {
     par(leading: 1.2em, boxes.map(item => box(shrunk(item), width: calc.min(measure(item).width, space.width))).join(" "))
   }
@@ -64,17 +70,14 @@
 
 #let room(lines) = block(width: 100%, height: lines * 0.65cm, stroke: 0.4pt + c.rule, radius: 2pt, breakable: false)
 
-#let panel(title, tone, body) = layout(space => {
+#let panel(title, tone, breakable, body) = {
   let (fill, bar) = (answer: (c.wash, c.accent), plain: (none, c.rule), note: (c.cream, c.yellow)).at(tone)
-  let inside = {
-    if title != [] { block(sticky: true, below: 0.75em, text(9pt, weight: "bold", fill: if tone == "answer" { c.accent } else { c.wall }, title)) }
+  block(width: 100%, fill: fill, stroke: (left: 1.6pt + bar), inset: (x: 9pt, y: 7pt), spacing: 0.8em, breakable: breakable, {
+    let colour = if tone == "answer" { c.accent } else { c.wall }
+    if title != [] { block(sticky: true, below: 0.85em, text(9pt, weight: "bold", fill: colour, title)) }
     body
-  }
-  block(
-    width: 100%, fill: fill, stroke: (left: 1.6pt + bar), inset: (x: 9pt, y: 7pt), spacing: 0.8em,
-    breakable: measure(inside, width: space.width - 18pt).height > 7cm, inside,
-  )
-})
+  })
+}
 
 #let blank = box(width: 1cm, height: 0.36cm)
 
@@ -88,11 +91,11 @@
       ..if heads == 1 { (table.header(..header),) }, ..cells,
     )
   }
-  let long = cells.len() > 16 * aligns.len()
+  let long = cells.len() > 12 * aligns.len()
   block(breakable: long, {
     if caption != [] { block(sticky: true, below: 0.6em, captioned(caption)) }
     // Sentences fold to fit. Numbers cannot.
-    if long or left in aligns { body } else { shrunk(body) }
+    if (long and aligns.len() < 9) or left in aligns { body } else { shrunk(body) }
   })
 }
 

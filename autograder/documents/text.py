@@ -8,6 +8,7 @@ from autograder.documents.formula.parser import parse
 from autograder.documents.formula.to_text import to_text
 from autograder.documents.inline import columns, unstyled
 from autograder.documents.plain_figures import describe
+from autograder.documents.tables import cut_across
 from autograder.text import plain
 from reference.content import Block, Code, Document, Heading, Items, Math, Panel, Row, Space, Table
 
@@ -49,7 +50,8 @@ def _block(block: Block, width: int) -> list[str]:
     if isinstance(block, Code):
         return ["    " + line for line in plain(block.source).splitlines()]
     if isinstance(block, Table):
-        return _wrapped(unstyled(block.caption), width) + _table(block, width)
+        pieces = [line for piece in cut_across(block) for line in ("", *_table(piece, width))]
+        return _wrapped(unstyled(block.caption), width) + pieces[1:]
     if isinstance(block, Row):
         return _blocks(block.blocks, width)
     if isinstance(block, Space):

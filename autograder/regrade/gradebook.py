@@ -99,7 +99,9 @@ def write_gradebook(folder: Path, title: str, points: Mapping[str, float], marks
     canvas: list[list[Cell]] = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title],
         ["Points Possible", "", "", "", "", round(sum(points.values()), 6)],
-        *([who.name, "", who.sid, who.email, "", mark.score] for who, mark in rows if mark.score is not None),
+    ]
+    canvas += [
+        [who.name, "", who.sid, who.email, "", mark.score] for who, mark in rows if mark.score is not None
     ]
     write_csv(folder / "canvas.csv", canvas)
     if all(mark.changes is None for mark in marks):

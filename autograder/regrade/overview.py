@@ -122,7 +122,8 @@ class Overview:
         """Mistakes that no output tells apart are always named together, and are listed as one."""
         alike: dict[object, list[str]] = defaultdict(list)
         for name, group in self.mistakes.items():
-            alike[group.example, *(mark.submission for mark in group.marks)].append(name)
+            same = group.example, *(mark.submission for mark in group.marks)
+            alike[same].append(name)
         ranked = [(names, self.mistakes[names[0]]) for names in alike.values()]
         return sorted(ranked, key=lambda pair: (-pair[1].students, pair[0]))
 

@@ -40,7 +40,7 @@ def write_page(path: Path, title: str, overview: Overview, store: Store, caution
         "number": lambda x: f"{round(x, 2):g}",
     }
     marks = list({mark.submission: mark for _, mark in by_student(overview.marks)}.values())
-    # Each student's feedback is read from disk as the page reaches it, so memory does not grow with the class.
+    # Feedback is read from disk as the page reaches it, so memory does not grow with the class.
     stream = environment.from_string((assets / "report.html").read_text("utf-8")).stream(
         title=title,
         overview=overview,

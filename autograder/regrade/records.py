@@ -15,6 +15,7 @@ from autograder.marks import Grade
 from autograder.text import clip, plain
 
 STATE = ".regrade"
+NOTHING_FOUND = "no work found"
 _LONGEST_FEEDBACK = 6000
 
 
@@ -61,7 +62,9 @@ def record_of(grade: Grade) -> Record:
         for check in grade.checks
         if check.mistakes or check.verdict not in ("correct", "info")
     ]  # fmt: skip
+    verdicts = {check.verdict for check in grade.checks if check.points}
     return Record(
+        status=NOTHING_FOUND if verdicts == {"missing"} else "",
         score=_rounded(grade.score),
         marks={name: (_rounded(scores[name]), _rounded(points[name])) for name in points},
         findings=findings,

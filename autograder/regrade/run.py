@@ -10,8 +10,8 @@ from autograder.regrade.gradebook import credited, mark_of, write_gradebook
 from autograder.regrade.marking import Marker, Settings
 from autograder.regrade.overview import Overview
 from autograder.regrade.page import write_page
+from autograder.regrade.records import NOTHING_FOUND
 from autograder.regrade.workers import run_all
-from autograder.text import clip
 
 REPORTS = ("grades.csv", "grades.xlsx", "canvas.csv", "changes.csv", "report.html")
 
@@ -59,6 +59,9 @@ def _cautions(settings: Settings, submissions: Sequence[Submission], overview: O
         "Not graded, so the marks are blank (see Status in grades.csv; running again retries only these)": [
             mark.submission for mark in overview.marks if mark.score is None
         ],
+        "No work found (an empty upload, a syntax error or the untouched starter), so the mark is 0": [
+            mark.submission for mark in overview.marks if mark.status == NOTHING_FOUND
+        ],
         "Not in the export's metadata, so listed by folder name": [
             submission.name for submission in submissions if exported and not submission.record
         ],
@@ -66,7 +69,11 @@ def _cautions(settings: Settings, submissions: Sequence[Submission], overview: O
             submission.name for submission, mark in pairs if len(mark.students) < len(submission.submitters)
         ],
     }
-    cautions = [f"{case}: {clip(', '.join(names), 300)}." for case, names in cases.items() if names]
+    cautions = [f"{case}: {_some_of(names)}." for case, names in cases.items() if names]
     if settings.only:
         cautions.append(f"Totals cover only {', '.join(settings.only)}.")
     return cautions
+
+
+def _some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")

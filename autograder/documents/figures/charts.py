@@ -15,7 +15,7 @@ from autograder.documents.figures.drawing import (
     extent,
 )
 from autograder.documents.plain_figures import height_at, ticks
-from reference.content import Axis, Bars, Plot, Point, Text, tex
+from reference.content import Axis, Bars, Plot, Point, Text, decimal, tex
 
 _PLOT, _BARS = 9 + 5.6j, 4.2 + 2.8j
 
@@ -29,7 +29,7 @@ def draw_plot(plot: Plot) -> list[Shape]:
         for point in _cut_at_edges(list(map(place, plot.curve)))
         if -1e-6 <= point.real <= _PLOT.real + 1e-6
     ]
-    shapes: list[Shape] = []
+    shapes: list[Shape] = [box(0, _PLOT, None, "paper")]
     if plot.shade and curve:
         edge = 0 if plot.shade == "below" else _PLOT.imag
         outline = [complex(point.real, min(max(point.imag, 0), _PLOT.imag)) for point in curve]
@@ -53,7 +53,11 @@ def draw_plot(plot: Plot) -> list[Shape]:
     shapes += [Disc(place(point), 0.07, None, "ink") for point, _ in plot.points]
     shapes += [_point_label(place(point), text, curve) for point, text in plot.points if text]
     if plot.region_label and plot.shade and curve:
-        shapes.append(Label(place(_middle_of_region(plot)), plot.region_label, 10, "accent"))
+        middle, half = place(_middle_of_region(plot)), extent(plot.region_label, 10)
+        shapes += [
+            box(middle - half, middle + half, None, "tint"),
+            Label(middle, plot.region_label, 10, "accent"),
+        ]
     return shapes
 
 
@@ -110,18 +114,17 @@ def _axes(size: complex, x_label: Text, y_label: Text, drawn: Sequence[Shape]) -
 
 
 def draw_bars(chart: Bars) -> list[Shape]:
-    words = [text for text, _ in chart.bars] + [f"${tex(height)}$" for _, height in chart.bars if height]
-    step = max(
-        _BARS.real / max(len(chart.bars), 1), 0.5, *(min(2 * extent(text, 7).real, 0.62) for text in words)
-    )
-    step = max([step, *(2 * extent(text, 8).real + 0.1 for text, _ in chart.bars)])
+    widest = max((2 * extent(text, 8).real for text, _ in chart.bars), default=0)
+    step = max(_BARS.real / max(len(chart.bars), 1), 0.52, widest + 0.1)
     tallest = max((abs(height) for _, height in chart.bars if height), default=1)
+    simple = all(height.denominator < 100 for _, height in chart.bars if height)
     shapes: list[Shape] = []
     for index, (text, height) in enumerate(chart.bars):
         foot = (index + 0.6) * step
         shapes += [Path([foot, foot - 0.06j]), beside(foot - 0.03j, -1j, text, 8)]
         if height is not None:
+            written = tex(height) if simple else decimal(height, 2, pad=True)
             top = foot + float(height / tallest) * (_BARS.imag - 0.3) * 1j
             shapes.append(box(foot - 0.36 * step, top + 0.36 * step, "accent", "tint"))
-            shapes.append(beside(complex(foot, max(top.imag, 0)), 1j, f"${tex(height)}$", 8))
+            shapes.append(beside(complex(foot, max(top.imag, 0)), 1j, f"${written}$", 7))
     return shapes + _axes(complex(step * len(chart.bars), _BARS.imag), chart.x_label, chart.y_label, shapes)

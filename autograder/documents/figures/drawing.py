@@ -55,8 +55,10 @@ Shape: TypeAlias = Path | Disc | Label
 def extent(text: Text, size: float = 9) -> complex:
     """Half the width and half the height of a label, near enough."""
     words = unstyled(text)
-    narrow = sum(map(words.count, " .,:;()[]|'il_^")) * 0.45
-    return complex((columns(words) - narrow) * 0.56, 1.55 if "frac" in text else 1.2) * size * POINT / 2
+    narrow = sum(map(words.count, " .,:;()[]|'il_^/"))
+    wide = sum(sign.isupper() or sign in "mw+-=√<>" for sign in words)
+    width = 0.53 * columns(words) - 0.22 * narrow + 0.27 * wide
+    return complex(width, 1.55 if "frac" in text else 1.2) * size * POINT / 2
 
 
 def beside(point: complex, side: complex, text: Text, size: float = 9) -> Label:

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -32,7 +33,8 @@ def draw(graph: Graph) -> list[Shape]:
     labels: _Labels = defaultdict(list)
     for edge in graph.edges:
         labels[edge.source, edge.target] += [edge.label] if edge.label else []
-    radius = max([0.42, *(extent(node_label(node)).real + 0.16 for node in graph.nodes)])
+    names = {node.name: _folded(node_label(node)) for node in graph.nodes}
+    radius = max([0.42, *(abs(_half(lines, 9)) + 0.08 for lines in names.values())])
     snug = _spread(places(graph), radius, [_half(texts) for (a, b), texts in labels.items() if a != b])
     # Among crossing edges a label beside one could belong to another, so it goes on its own.
     on_edge = crossings(snug, labels) > 0
@@ -45,8 +47,27 @@ def draw(graph: Graph) -> list[Shape]:
     for node in graph.nodes:
         shapes.append(Disc(centres[node.name], radius, "ink", "tint" if node.shaded else "paper"))
         shapes += [Disc(centres[node.name], radius - 0.07)] if node.terminal else []
-        shapes.append(Label(centres[node.name], node_label(node)))
+        shapes += _stacked(names[node.name], centres[node.name], 9, "ink")
     return shapes
+
+
+def _folded(text: Text) -> list[Text]:
+    """A long name on two lines, parted at the space nearest its middle that stands outside every mark."""
+    plain_start = re.match(r"[^$*`]*", text)
+    spaces = [at for at, sign in enumerate(plain_start[0] if plain_start else "") if sign == " "]
+    if not spaces or extent(text).real < 0.5:
+        return [text]
+    at = min(spaces, key=lambda at: abs(extent(text[:at]).real - extent(text[at:]).real))
+    return [text[:at].removesuffix(":"), text[at + 1 :]]
+
+
+def _stacked(texts: Sequence[Text], centre: complex, size: float, colour: str) -> list[Label]:
+    top, labels = centre + _half(texts, size).imag * 1j, []
+    for text in texts:
+        drop = extent(text, size).imag * 1j
+        labels.append(Label(top - drop, text, size, colour))
+        top -= 2 * drop
+    return labels
 
 
 def _edges(labels: _Labels, centres: Places, radius: float, on_edge: bool) -> tuple[list[Shape], float]:
@@ -73,16 +94,12 @@ def _edges(labels: _Labels, centres: Places, radius: float, on_edge: bool) -> tu
         worst = max(worst, covers[centre])
         taken.append((centre, half))
         shapes += [box(centre - half, centre + half, None, "paper")] if inline else []
-        top = centre + half.imag * 1j
-        for text in texts:
-            drop = extent(text, _EDGE_TYPE).imag * 1j
-            shapes.append(Label(top - drop, text, _EDGE_TYPE, "accent"))
-            top -= 2 * drop
+        shapes += _stacked(texts, centre, _EDGE_TYPE, "accent")
     return shapes, worst
 
 
-def _half(texts: Sequence[Text]) -> complex:
-    halves = [extent(text, _EDGE_TYPE) for text in texts]
+def _half(texts: Sequence[Text], size: float = _EDGE_TYPE) -> complex:
+    halves = [extent(text, size) for text in texts]
     return complex(max((half.real for half in halves), default=0), sum(half.imag for half in halves))
 
 
@@ -90,9 +107,9 @@ def _spread(layout: Places, radius: float, halves: Sequence[complex]) -> Places:
     """Centres far enough apart for the labels, and no further than the page allows unless they must be."""
     widest, tallest = max([0, *(h.real for h in halves)]), max([0, *(h.imag for h in halves)])
     span = max([1, *(a.real - b.real for a in layout.values() for b in layout.values())])
-    least = 2 * radius + max(0.9, 2 * widest + 0.3)
+    least = 2 * radius + max(1.2 if widest else 0.9, 2 * widest + 0.3)
     across = max(least, min(least + 1.5 * widest, (_PAGE - 2 * radius - 2 * widest) / span))
-    down = 2 * radius + (max(1.9, 4 * tallest + 0.8, 1.4 * widest) if widest else 0.8)
+    down = 2 * radius + (max(1.3, 4 * tallest + 0.7, 1.6 * widest) if widest else 0.8)
     return {name: complex(at.real * across, at.imag * down) for name, at in layout.items()}
 
 

@@ -13,13 +13,16 @@ _BOARD_SQUARE = 0.46
 
 def draw_grid(grid: Grid) -> list[Shape]:
     squares = {(r, c): square for r, row in enumerate(grid.rows) for c, square in enumerate(row)}
-    side = max(map(_side, squares.values()), default=1)
+    cornered = any(square.label and (square.value or square.arrows) for square in squares.values())
+    side = max((_side(square, cornered) for square in squares.values()), default=1)
     height, width = len(grid.rows), max(map(len, grid.rows), default=0)
 
     def centre(row: float, column: float) -> complex:
         return complex(column, -row) * side
 
-    shapes = [shape for cell, square in squares.items() for shape in _square(square, centre(*cell), side)]
+    shapes = [
+        shape for cell, square in squares.items() for shape in _square(square, centre(*cell), side, cornered)
+    ]
     shapes += [Path([centre(r - 0.5, -0.5), centre(r - 0.5, width - 0.5)], "rule") for r in range(1, height)]
     shapes += [Path([centre(-0.5, c - 0.5), centre(height - 0.5, c - 0.5)], "rule") for c in range(1, width)]
     shapes.append(box(centre(height - 0.5, -0.5), centre(-0.5, width - 0.5)))
@@ -31,14 +34,19 @@ def draw_grid(grid: Grid) -> list[Shape]:
     return shapes
 
 
-def _side(square: Square) -> float:
+def _side(square: Square, cornered: bool) -> float:
     """The least side that holds what is in the square."""
-    shared = bool(square.value) + bool(square.label) + bool(square.arrows) > 1
-    words = max(extent(square.value).real, extent(square.label, 7 if shared else 9).real) * 2
-    return max(1.4 if shared else 0.8, words + (0.6 if square.arrows and square.value else 0.3))
+    words = 2 * max(extent(square.value).real, extent(square.label, _label_size(square, cornered)).real)
+    if square.arrows and square.value:
+        return max(1.3, words + 0.6)
+    return max(1.1 if cornered else 0.8, words + 0.2)
 
 
-def _square(square: Square, centre: complex, side: float) -> list[Shape]:
+def _label_size(square: Square, cornered: bool) -> float:
+    return 7 if cornered or extent(square.label).real > 0.4 else 9
+
+
+def _square(square: Square, centre: complex, side: float, cornered: bool) -> list[Shape]:
     shapes: list[Shape] = []
     if square.wall or square.shaded:
         shapes.append(
@@ -47,20 +55,18 @@ def _square(square: Square, centre: complex, side: float) -> list[Shape]:
     if square.terminal:
         shapes.append(box(centre - _CORNER * (side - 0.14), centre + _CORNER * (side - 0.14)))
     colour = "paper" if square.wall else "ink"
-    if square.label and (square.value or square.arrows):
-        half = extent(square.label, 7)
-        corner = complex(half.real + 0.11 - side / 2, side / 2 - half.imag - 0.08)
-        shapes.append(Label(centre + corner, square.label, 7, colour))
-    elif square.label:
-        shapes.append(Label(centre, square.label, 9, colour))
+    if square.label:
+        half, margin = extent(square.label, 7), 0.1 if square.terminal else 0.04
+        corner = complex(half.real + margin + 0.04 - side / 2, side / 2 - half.imag - margin)
+        shapes.append(Label(centre + corner * cornered, square.label, _label_size(square, cornered), colour))
     if square.value:
         shapes.append(Label(centre, square.value, 9, colour))
     for direction in (_DIRECTIONS[arrow] for arrow in square.arrows):
         if square.value:  # At the edge, clear of the number.
             shapes.append(arrowhead(centre + direction * (side / 2 - 0.04), direction, "accent", 0.26))
         else:
-            tail = centre - direction * side * (0.27 if len(square.arrows) == 1 else 0)
-            tip = centre + direction * side * (0.27 if len(square.arrows) == 1 else 0.38)
+            back, forth = (0.22, 0.22) if len(square.arrows) == 1 else (0, 0.36)
+            tail, tip = centre - direction * side * back, centre + direction * side * forth
             shapes += [
                 Path([tail, tip - direction * 0.1], "accent", weight=1),
                 arrowhead(tip, direction, "accent"),

@@ -1,0 +1,58 @@
+"""Making a table suit a page: a wide one is cut across, and a tall narrow one is set in two halves."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from autograder.documents.inline import unstyled
+from reference.content import Row, Table, Text
+
+LINE = 100  # About how many characters of a table fit across the page.
+_PADDING, _BLANK = 3, 6
+_FEW_ROWS = 8
+_HALVED = range(13, 41)
+
+
+def is_prose(column: Iterable[Text | None]) -> bool:
+    """Whether a column holds sentences or long working, to be set from the left and folded."""
+    return any(len(cell) > 28 and len(unstyled(cell)) > 28 for cell in column if cell)
+
+
+def columns_of(table: Table) -> list[Sequence[Text | None]]:
+    return list(zip_longest(*([table.header] if table.header else []), *table.rows, fillvalue=""))
+
+
+def widths(table: Table) -> list[int]:
+    def width(cell: Text | None) -> int:
+        if cell is None:
+            return _BLANK
+        return len(unstyled(cell)) - 3 * cell.count("frac{") * (len(cell) > 28)  # Fractions are stacked.
+
+    return [max(map(width, column)) + _PADDING for column in columns_of(table)]
+
+
+def cut_across(table: Table) -> list[Table]:
+    """Each piece repeats the columns that name the rows."""
+    if len(table.rows) > _FEW_ROWS or any(map(is_prose, columns_of(table))):
+        return [table]
+    named, sizes = table.row_headers, widths(table)
+    count = -(-sum(sizes[named:]) // max(LINE + 10 - sum(sizes[:named]), 1))
+    if count < 2:
+        return [table]
+    step = -(-len(sizes[named:]) // count)
+    pieces: list[Table] = []
+    for start in range(named, len(sizes), step):
+        header = [*table.header[:named], *table.header[start : start + step]]
+        rows = [[*row[:named], *row[start : start + step]] for row in table.rows]
+        pieces.append(Table(header, rows, "" if pieces else table.caption, named))
+    return pieces
+
+
+def halved(table: Table) -> Row | None:
+    """Only a list by state and action, and only between two states."""
+    rows = table.rows
+    if table.row_headers < 2 or len(rows) not in _HALVED or 2 * sum(widths(table)) > 1.35 * LINE:
+        return None
+    starts = (k for k in range(len(rows) // 2, 2 * len(rows) // 3) if rows[k][0] not in ("", rows[k - 1][0]))
+    if (middle := next(starts, None)) is None:
+        return None
+    return Row([table._replace(rows=half, caption="") for half in (rows[:middle], rows[middle:])])
