@@ -1,6 +1,6 @@
-"""Storm's exact engine, the fastest peer, with its fastest method (value iteration, then exact policy iteration).
+"""Storm's exact engine with its fastest method: value iteration, then exact policy iteration.
 
-It needs `pip install stormpy` and Python 3.11 or later. stormpy is GPL, and no part of mdpgrade depends on it.
+It needs `pip install stormpy` and Python 3.11 or later. stormpy is GPL, so mdpgrade never depends on it.
 """
 
 from fractions import Fraction

@@ -90,7 +90,7 @@ def solve(mdp: MDP) -> Solution:
     except iteration.Drifts as drift:
         s = table.states[drift.state]
         how = (
-            "a policy can collect reward for ever" if drift.gain > 0 else "every policy loses reward for ever"
+            "a policy can collect reward for ever" if drift.sign > 0 else "every policy loses reward for ever"
         )
         raise Unbounded(
             f"at gamma 1 the value of state {s!r} is unbounded, because {how} from there: "

@@ -47,21 +47,21 @@ def sparse_order(rows: Sequence[Iterable[int]], budget: int) -> list[int] | None
             used_by[j].add(i)
     queue = [(len(uses[i]) * len(used_by[i]), i) for i in range(len(rows))]
     heapify(queue)
-    order = []
+    order: dict[int, None] = {}
     while queue:
         queued, k = heappop(queue)
-        work = len(uses[k]) * len(used_by[k])
-        if work > queued:
-            heappush(queue, (work, k))
+        if k in order or queued != len(uses[k]) * len(used_by[k]):
             continue
-        budget -= work
+        budget -= queued
         if budget < 0:
             return None
-        order.append(k)
+        order[k] = None
         for i in used_by[k]:
             uses[i] |= uses[k]
             uses[i] -= {i, k}
         for j in uses[k]:
             used_by[j] |= used_by[k]
             used_by[j] -= {j, k}
-    return order
+        for i in uses[k] | used_by[k]:
+            heappush(queue, (len(uses[i]) * len(used_by[i]), i))
+    return list(order)

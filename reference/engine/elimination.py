@@ -8,7 +8,7 @@ from reference.engine.integers import Integer
 from reference.errors import TooLarge
 
 Equation = dict[int, Integer]  # {unknown: coefficient}
-ANY_ORDER = 24  # In a block this small, choosing an order costs more than it saves.
+ANY_ORDER = 16  # In a block this small, choosing an order costs more than it saves.
 MAX_DENSE = 1_200
 MAX_SPARSE_WORK = 1_500_000
 

@@ -12,8 +12,8 @@ from reference.engine.model import Model
 from reference.types import Number
 
 DENSE = 99  # Up to here a linear solve is cheaper than many sweeps, and BLAS keeps to one thread.
-NOISE = 2.0**-50
-MAX_SWEEPS = 20_000
+SHORT_BURSTS = [10] * 40
+GROWING_BURSTS = [round(12 * 1.3**i) for i in range(24)]  # About 20,000 sweeps in all.
 
 
 class Guesser:
@@ -28,26 +28,23 @@ class Guesser:
         self.first_row = np.array(model.first_row[:-1])
 
     def guess(self, rewards: Sequence[Number]) -> list[int]:
-        """Sweep in ever longer bursts, until a whole burst changes no choice."""
+        """Sweep in bursts, until a whole burst changes no choice by more than rounding could."""
         largest = floor(max(max(rewards), -min(rewards))) + 1
         R = np.fromiter(map(truediv, rewards, repeat(largest)), float, len(rewards))
-        V, policy = np.zeros(self.size), self.first_row
-        done = 0
-        while done < MAX_SWEEPS:
-            burst = 4 if self.size <= DENSE else 12 + done // 3
+        V, policy = np.zeros(self.size), self.first_row.copy()
+        is_dense = self.size <= DENSE
+        for i, burst in enumerate(SHORT_BURSTS if is_dense else GROWING_BURSTS):
             for _ in range(burst):
                 Q = R + np.bincount(self.row_of, self.weights * V[self.targets])
                 V = Q[policy]
                 np.maximum.at(V, self.state_of, Q)
-            beaten = V - Q[policy] > NOISE * np.abs(V)
-            if done and not beaten.any():
+            noise = 1e-13 * np.abs(V).max() if is_dense else 1e-15 * np.abs(V)
+            if i and (V - Q[policy] <= noise).all():
                 break
             best = np.flatnonzero(V[self.state_of] == Q)
-            policy = policy.copy()
             policy[self.state_of[best]] = best
-            if self.size <= DENSE:
+            if is_dense:
                 V = self._evaluate(policy, R)
-            done += MAX_SWEEPS // 100 if self.size <= DENSE else burst
         return list(policy.tolist())
 
     def _evaluate(self, policy: Any, R: Any) -> Any:

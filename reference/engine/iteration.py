@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import count, repeat
 from math import inf
-from operator import eq, mul, sub
+from operator import eq, gt, mul, sub
 from typing import NamedTuple
 
 from reference.engine.chain import Chain, Totals
@@ -24,10 +24,10 @@ class Optimum(NamedTuple):
 
 
 class Drifts(Exception):
-    """Under the best play, reward builds up for ever from `state`, at this `gain` per step."""
+    """Under the best play, the total from `state` rises (`sign` +1) or falls (-1) for ever."""
 
-    def __init__(self, state: int, gain: Number) -> None:
-        self.state, self.gain = state, gain
+    def __init__(self, state: int, sign: int) -> None:
+        self.state, self.sign = state, sign
 
 
 class Evaluation:
@@ -67,11 +67,15 @@ class Evaluation:
         if self.long_run:
             yield list(self.model.futures(self.long_run.gain))
         yield self.Q
-        # An action that ties may open a loop that is better than ending, if ending costs something.
         if self.long_run:
             yield list(self.model.futures(self.long_run.third_term))
-        elif self.model.gamma == 1 and min(self.scaled[0]) < 0:
+        elif self._may_prefer_loop:
             yield list(self.model.futures(self._third_term()))
+
+    @property
+    def _may_prefer_loop(self) -> bool:
+        """An action that ties may open a loop that is better than ending, if ending costs something."""
+        return self.model.gamma == 1 and min(self.scaled[0]) < 0
 
     def _third_term(self) -> list[Number]:
         costs = [-h for h in self.scaled[0]]
@@ -84,6 +88,8 @@ class Evaluation:
     def improved(self) -> list[int] | None:
         """A strictly better policy, if there is one."""
         model, policy = self.model, self.chain.policy
+        if not self.long_run and not self._may_prefer_loop and self.best_rows:
+            return None
         tied: list[bool] = []
         for scores in self.scores():
             if tied:
@@ -101,20 +107,28 @@ class Evaluation:
         return None
 
     def advantages(self) -> list[Number]:
-        return list(map(sub, self.Q, self.model.per_row(self.Q[row] for row in self.chain.policy)))
+        gaps = map(sub, self.Q, self.model.per_row(self.Q[row] for row in self.chain.policy))
+        return list(map(int, gaps) if self.in_integers else gaps)  # Python's ints divide to floats faster.
 
     def check_gain(self, sign: int) -> None:
         if self.long_run:
             for s in sorted(self.long_run.recurrent):
                 if sign * self.long_run.gain[s] > 0:
-                    raise Drifts(s, self.long_run.gain[s] / self.model.unit)
+                    raise Drifts(s, sign)
+
+    @cached_property
+    def best_rows(self) -> list[bool] | None:
+        """Where Q(s,a) = V(s), if V(s) = max_a Q(s,a) in every state. This check trusts no linear solve."""
+        V = list(self.model.per_row(map(mul, self.scaled[0], repeat(self.model.scale))))
+        if any(map(gt, self.Q, V)):
+            return None
+        is_best = list(map(eq, self.Q, V))
+        return is_best if all(map(is_best.__getitem__, self.chain.policy)) else None
 
     def proved(self) -> Optimum:
-        """V(s) = max_a Q(s,a), checked exactly and apart from how V was found."""
-        V = list(map(mul, self.scaled[0], repeat(self.model.scale)))
-        if self.model.best(self.Q) != V:
+        if self.best_rows is None:
             raise ArithmeticError("the solver's values fail the Bellman equation")
-        return Optimum(self.values(), list(self.chain.policy), list(map(eq, self.Q, self.model.per_row(V))))
+        return Optimum(self.values(), list(self.chain.policy), self.best_rows)
 
 
 def optimise(model: Model) -> Optimum:
@@ -128,14 +142,17 @@ def optimise(model: Model) -> Optimum:
         policy = list(map(model.rewards.index, model.best(model.rewards), model.first_row))
     for attempt in count(1):
         evaluation = Evaluation(model, policy)
+        if evaluation.long_run and (trapped := evaluation.long_run.trapped()):
+            raise Drifts(trapped[0], -1)
         evaluation.check_gain(+1)
         better = evaluation.improved()
         if better is None:
             break
         if guesser and attempt < GUESSES and not evaluation.long_run:
             # Advantages are shaped rewards. They show floats the gaps that large values had drowned.
-            guessed = guesser.guess(evaluation.advantages())
-            better = better if guessed == policy or max(evaluation.advantages()) == 0 else guessed
+            advantages = evaluation.advantages()
+            if max(advantages) > 0 and (guessed := guesser.guess(advantages)) != policy:
+                better = guessed
         policy = better
     evaluation.check_gain(-1)
     return evaluation.proved()
@@ -144,12 +161,13 @@ def optimise(model: Model) -> Optimum:
 def sweep(model: Model, k: int) -> tuple[list[Number], list[bool]]:
     """V_k, and for each row whether it attains the maximum in the last sweep."""
     one, gcd, _ = arithmetic(model.size if model.rational else 0)
-    V, denominator = [one * 0] * model.size, one
+    V: list[Number] = [0] * model.size
+    denominator = one if k * model.scale.bit_length() > 2000 else 1  # GMP is quicker only on long numbers.
     Q: list[Number] = [0] * len(model.rewards)
     for _ in range(k):
         Q = list(model.lookahead(V, denominator))
         V, denominator = model.best(Q), denominator * model.scale
     is_best = list(map(eq, Q, model.per_row(V)))
     if model.rational:
-        return list(fractions(V, denominator * model.unit, gcd)), is_best
+        return list(fractions(V, one * denominator * model.unit, gcd)), is_best
     return [value / Fraction(denominator) for value in V], is_best

@@ -6,11 +6,11 @@ nothing. With values counted in 1/unit, a backup needs no division:
     scale · Q(row) = rewards[row] + Σ weights[i] · V(targets[i])    over the row's outcomes i
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, compress, islice, repeat, tee
 from math import lcm, log10
-from operator import add, mul, sub
+from operator import add, itemgetter, mul, sub
 from typing import Any
 
 from reference.errors import TooLarge
@@ -24,6 +24,11 @@ SMALL = 24  # With fewer states, importing numpy and gmpy2 costs more than they 
 
 def groups(values: Iterable[Any], sizes: Sequence[int]) -> Iterator[Iterator[Any]]:
     return map(islice, repeat(iter(values)), sizes)
+
+
+def picker(keys: Sequence[Any]) -> Callable[[Any], Sequence[Any]]:
+    """A function that looks all these keys up at once."""
+    return itemgetter(*keys) if len(keys) > 1 else lambda table: [table[keys[0]]]
 
 
 def over_one_denominator(numbers: Sequence[int | Fraction]) -> tuple[list[int], int]:
@@ -61,6 +66,8 @@ class Model:
         amounts, self.unit = over_one_denominator(rewards) if rational else (list(rewards), 1)
         means = self.row_sums(map(mul, self.shares, amounts))
         self.rewards: list[Number] = list(map(mul, means, repeat(gamma.denominator)))
+        self._distinct_rewards = set(self.rewards)
+        self._by_target, self._by_reward = picker(self.targets), picker(self.rewards)
 
     def row_sums(self, terms: Iterable[Number]) -> Iterable[Number]:
         """From a term for each outcome, a sum for each row. Differences of a running total are quickest."""
@@ -72,12 +79,12 @@ class Model:
 
     def futures(self, V: Sequence[Number]) -> Iterable[Number]:
         """scale · γ Σ p V(s') for each row."""
-        return self.row_sums(map(mul, self.weights, map(V.__getitem__, self.targets)))
+        return self.row_sums(map(mul, self.weights, self._by_target(V)))
 
     def lookahead(self, V: Sequence[Number], denominator: int) -> Iterable[Number]:
         """scale · denominator · Q for each row, where V holds numerators over that denominator."""
-        paid = {r: r * denominator for r in set(self.rewards)}
-        return map(add, map(paid.__getitem__, self.rewards), self.futures(V))
+        paid = {r: r * denominator for r in self._distinct_rewards}
+        return map(add, self._by_reward(paid), self.futures(V))
 
     def best(self, Q: Iterable[Number]) -> list[Number]:
         """From a number for each row, the largest for each state."""

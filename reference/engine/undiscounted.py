@@ -11,6 +11,7 @@ from functools import cached_property
 from operator import sub
 
 from reference.engine.chain import Chain
+from reference.engine.model import groups
 from reference.types import Number
 
 
@@ -19,6 +20,22 @@ class LongRun:
         self.chain, self.model = chain, chain.model
         self.roots = {block[0] for block in chain.closed}
         self.recurrent = {s for block in chain.closed for s in block}
+
+    def trapped(self) -> list[int]:
+        """Recurrent states from which every step of every policy costs something. This needs no solve."""
+        model = self.model
+        leads_here: list[list[int]] = [[] for _ in range(model.size)]
+        sources = model.per_row(range(model.size))
+        for s, targets in zip(sources, groups(model.targets, model.widths)):
+            for t in targets:
+                leads_here[t].append(s)
+        free = [s for s, reward in enumerate(model.best(model.rewards)) if reward >= 0]
+        seen = set(free)
+        for t in free:
+            new = set(leads_here[t]) - seen
+            free += new
+            seen |= new
+        return sorted(self.recurrent - seen)
 
     def _total(self, f: Sequence[Number]) -> list[Number]:
         return self.chain.values([x * self.model.scale for x in f])

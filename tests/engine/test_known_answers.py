@@ -113,3 +113,8 @@ def test_unbounded_values_name_a_state_on_the_loop():
     trap = {"s": {"go": [(1, "pit", 0)]}, "pit": {"climb": [(1, "pit", -1), (0, "end", 0)]}, "end": {}}
     with pytest.raises(Unbounded, match="state 'pit' is unbounded, because every policy loses"):
         solve(MDP(trap, 1))
+
+
+def test_a_loop_that_loses_only_on_average_is_unbounded_too():
+    with pytest.raises(Unbounded, match="every policy loses"):
+        solve(MDP(steps(s={"a": ("t", 1)}, t={"a": ("s", -2)}), 1))
