@@ -4,6 +4,7 @@ Every scalar arrives as the text that was typed, and the field's type decides wh
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -139,14 +140,14 @@ def read_text(path: Path) -> str:
     if "\ufffd" in text:
         place = Source(path, line=text.count("\n", 0, text.index("\ufffd")) + 1)
         raise place.error('this is not UTF-8 text. Save the file as UTF-8 (in a spreadsheet, "CSV UTF-8").')
-    return text
+    return unicodedata.normalize("NFC", text)  # An accent can be saved in two ways that look the same.
 
 
 def read_yaml(path: Path) -> Source:
     try:
         node = load(read_text(path), max_nodes=MAX_NODES)
     except YamlError as error:
-        hint = "Indent with spaces, not tabs, and put quotes around text that has ': ' or ' #' in it."
+        hint = "Use plain spaces, not tabs, and put quotes around text that has ': ' or ' #' in it."
         raise Source(path, line=error.line).error(
             f"this is not valid YAML: {error.message}. {hint}"
         ) from None

@@ -98,8 +98,8 @@ def solution_document(
     blocks.append(content.Table(list(columns), list(zip(*columns.values()))))
     if needs_policy:
         blocks.append(
-            r"At $\gamma = 1$, some ways of choosing among tied actions may circle for ever and earn less than "
-            "$V^*$. The policy in the last column earns it."
+            r"At $\gamma = 1$, some ways of choosing among tied actions may circle for ever "
+            "and earn less than $V^*$. The policy in the last column earns it."
         )
     if long and with_long_values:
         lines = (f"{s} = {content.exact(value)}" for s, value in long.items())

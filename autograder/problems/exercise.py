@@ -9,6 +9,7 @@ from autograder.problems.spec import Amount, Name, Names, ProblemSpec, record
 from autograder.yaml_model import Strict, as_key
 
 MAX_QUESTIONS, MAX_SAMPLES, MAX_STEPS = 50, 200, 20
+PLACES = 2
 
 
 def _word(text: str) -> str:
@@ -39,7 +40,7 @@ class Asked(Strict):
     points: Amount = "1"
     text: Name = ""
     """Your own words, printed before the standard prompt."""
-    places: int = Field(default=2, ge=0, le=10)
+    places: int = Field(default=PLACES, ge=0, le=10)
     """A decimal that is right to this many places is right."""
 
 
@@ -161,9 +162,9 @@ class Prose(Asked):
 def _plain_ask(question: Any) -> Any:
     if not isinstance(question, dict):
         return {"ask": as_key(question)} if isinstance(question, str) else question
-    return {key: value for key, value in question.items() if as_key(key) != "ask"} | {
-        "ask": as_key(value) for key, value in question.items() if as_key(key) == "ask"
-    }
+    asks = [key for key in question if as_key(key) == "ask"]
+    rest = {key: value for key, value in question.items() if key not in asks}
+    return rest | {"ask": as_key(question[asks[0]])} if asks else rest
 
 
 Planned = (

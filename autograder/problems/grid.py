@@ -1,4 +1,4 @@
-"""A drawn grid. The square in column x and row y, counted from 1 at the bottom left, is the state `(x, y)`."""
+"""A drawn grid. The state `(x, y)` is column x and row y, counted from 1 at the bottom left."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -38,8 +38,9 @@ def grid_world(drawing: str, spec: ProblemSpec, numbers: Numbers, source: Source
             exits[cell] = numbers.read(sign, f"exit {names[cell]}", place)
         elif sign not in OPEN:
             raise place.error(
-                f"square {cell[1] + 1} of this row is {sign[:20]!r}. Use . for an open square, S for the start, "
-                "# for a wall or a number for an exit, or give its reward under 'exits'."
+                f"square {cell[1] + 1} of this row is {sign[:20]!r}. Use . for an open square, "
+                "S for the start, # for a wall or a number for an exit, "
+                "or give its reward under 'exits'."
             )
     on_arrival = spec.exits_pay == "on_arrival"
 
@@ -102,8 +103,8 @@ def _transitions(
 
 def _rules(noise: Fraction, living: Fraction, has_exits: bool, on_arrival: bool) -> list[Text]:
     slip = (
-        f"A move goes as intended with probability ${tex(1 - noise)}$, and slips to each side with probability "
-        f"${tex(noise / 2)}$."
+        f"A move goes as intended with probability ${tex(1 - noise)}$, and slips to each side "
+        f"with probability ${tex(noise / 2)}$."
     )
     ending = (
         "A move into a numbered square pays that number instead, and ends the episode."

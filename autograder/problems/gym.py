@@ -62,7 +62,7 @@ def make(name: str, options: Mapping[str, Any]) -> Any:
 
 
 def exact_table(P: Any) -> Transitions:
-    """A step that is done leads to a terminal state: its own next state if nothing follows there, or `end`."""
+    """A step that is done leads to a terminal: its own next state if nothing follows there, or `end`."""
     inert = {s for s in P if all((s2, r, done) == (s, 0, True) for a in P[s] for _, s2, r, done in P[s][a])}
 
     def outcome(p: float, s2: int, r: float, done: bool) -> tuple[Fraction, str, Fraction]:

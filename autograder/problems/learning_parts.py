@@ -101,7 +101,10 @@ def _td(question: exercise.TD, samples: Episode, legal: Legal, here: Legal, sett
         given[s] = setting.number(text, f"the value of {s}", "values", name)
     V, alpha = {s: given.get(s, Fraction(0)) for s in here}, setting.alpha(question.alpha)
     start = "these values" if given else "$V = 0$"
-    prompt = rf"Starting from {start}, make one TD(0) update for each sample, with $\alpha = {tex(alpha)}$. Give $V$ at the end."
+    prompt = (
+        rf"Starting from {start}, make one TD(0) update for each sample, with $\alpha = {tex(alpha)}$. "
+        "Give $V$ at the end."
+    )
     tables = [questions.values_table(V)] if given else []
     worked = questions.td_updates(V, samples, alpha, setting.gamma, question.places)
     return Posed([prompt, *tables, _shown(samples)], worked)
@@ -131,8 +134,8 @@ def _q_updates(
         worked = questions.sarsa_updates(Q, samples, alpha, setting.gamma, False, question.places, last)
     start = "this table" if question.q else "$Q = 0$"
     prompt = (
-        rf"Starting from {start}, make one {method} update for each sample, with $\alpha = {tex(alpha)}$.{then} "
-        "Give the last value of each entry that is updated."
+        rf"Starting from {start}, make one {method} update for each sample, with $\alpha = {tex(alpha)}$."
+        f"{then} Give the last value of each entry that is updated."
     )
     return Posed([prompt, *([questions.q_table(Q)] if question.q else []), _shown(samples)], worked)
 

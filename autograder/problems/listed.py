@@ -71,15 +71,18 @@ def _outcomes(lines: Sequence[Line], numbers: Numbers) -> list[tuple[Number, str
         shares = simple
     elif (total := sum(shares)) != 1:
         s, a, *_, place = lines[0]
-        rows = ", ".join(str(line.place.line) for line in lines[:12]) if lines[1:] and place.line else ""
+        rows = dict.fromkeys(str(line.place.line) for line in lines[:12])
+        where = f" (lines {', '.join(rows)})" if len(rows) > 1 else ""
         raise place.error(
-            f"the probabilities of {a!r} in state {s!r}{f' (lines {rows})' if rows else ''} sum to {show(total)}, "
-            "not 1. Correct them, write a third as 1/3, or write 'rest' for one of them."
+            f"the probabilities of {a!r} in state {s!r}{where} sum to {show(total)}, not 1. "
+            "Correct them, write a third as 1/3, or write 'rest' for one of them."
         )
     return [(p, line.next_state, r) for p, line, r in zip(shares, lines, rewards)]
 
 
-def _check_names(listing: Listing, grouped: Mapping[str, Collection[str]], states: Collection[str]) -> None:
+def _check_names(
+    listing: Listing, grouped: Mapping[str, Collection[str]], states: Mapping[str, Source]
+) -> None:
     for line in listing.lines:
         if line.next_state not in states:
             raise line.place.error(
@@ -87,32 +90,34 @@ def _check_names(listing: Listing, grouped: Mapping[str, Collection[str]], state
                 "If it ends the episode, list it under 'terminal'."
             )
     reached = {line.next_state for line in listing.lines}
-    spellings = Spellings(reached)
-    for line in listing.lines:
-        lone = line.state not in reached and len(grouped[line.state]) == 1
-        if lone and (meant := spellings.meant(line.state)):
-            raise line.place.error(
-                f"nothing leads to the state {line.state!r}. Did you mean {meant!r}? "
+    lone = [s for s, actions in grouped.items() if s not in reached and len(actions) == 1]
+    spellings = Spellings(states if lone else ())
+    for s in lone:
+        if meant := spellings.meant(s):
+            raise states[s].error(
+                f"nothing leads to the state {s!r}. Did you mean {meant!r}? "
                 "If they are two states, give them names that differ more."
             )
 
 
 class Spellings:
-    """Finds the name that a slip of one letter would turn into another. Names in a series, as s1 and s2, are no slip."""
+    """Finds names one slip of the keyboard apart. A series such as s1, s2 or roomA, roomB is no slip."""
 
     def __init__(self, names: Collection[str]) -> None:
-        self.names = {key: name for name in sorted(names) for key in self._keys(name)}
+        self.names: dict[str, list[str]] = {}
+        for name in names:
+            for key in self._keys(name):
+                self.names.setdefault(key, []).append(name)
 
     def meant(self, typed: str) -> str | None:
-        return next((self.names[key] for key in self._keys(typed) if key in self.names), None)
+        near = (name for key in self._keys(typed) for name in self.names.get(key, ()))
+        return next((name for name in near if name != typed), None)
 
     @staticmethod
     def _keys(name: str) -> list[str]:
-        """The name, and the name less each letter of its longer words. Two names one slip apart share a key."""
-        words = [word.span() for word in re.finditer(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}", name[:40])]
-        shorter = [
-            name[:i] + name[i + 1 :] for start, end in words if end - start > 3 for i in range(start, end)
-        ]
+        """The name, and the name less any one letter inside a word. Names one slip apart share a key."""
+        words = re.finditer(r"[A-Za-z][a-z]{3,}|[A-Z]{4,}", name[:40])
+        shorter = [name[:i] + name[i + 1 :] for word in words for i in range(word.start() + 1, word.end())]
         return [name] if len(name) < 3 else [squeezed(each) for each in (name, *shorter)]
 
 

@@ -73,7 +73,7 @@ def define(spec: ProblemSpec, source: Source) -> Definition:
 
 
 def open_problem(name: str, named_at: Source | None = None) -> Definition:
-    """A YAML or CSV file, or a Gymnasium id. A path that another file names starts from that file's folder."""
+    """A YAML or CSV file, or a Gymnasium id. A path in another file starts from that file's folder."""
     path = named_at.path.parent / name if named_at else Path(name)
     if not path.is_file() and _GYMNASIUM_ID.fullmatch(name):
         return define(ProblemSpec(gymnasium=name), named_at or Source(path))

@@ -32,7 +32,7 @@ def literal(text: str) -> Fraction | None:
 
 
 def unrounded(text: str, value: Fraction) -> Fraction:
-    """The simple fraction that a program printed as this long decimal, as 1/3 for 0.333333333; else the value."""
+    """The simple fraction, if any, that a program printed as this long decimal: 1/3 for 0.333333333."""
     places = len(text.partition(".")[2])
     if places < 9 or not text.replace(".", "").isdecimal():
         return value

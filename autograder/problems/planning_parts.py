@@ -94,7 +94,7 @@ def _with_rule(worked: Worked, rule: answers.Rule, mistakes: tuple[str, ...]) ->
 
 
 def _naming_mistakes(worked: Worked, mdp: MDP, values: Callable[[MDP], Values]) -> Worked:
-    """A mistake in the reward term gives the right values of another MDP: one that pays the mistaken reward."""
+    """A mistake in the reward term gives the right values of an MDP that pays the mistaken reward."""
     P = mdp.P
 
     def rule(steps: Steps, own: Own) -> Values:
@@ -124,8 +124,9 @@ def _on_a_policy(
     else:
         rounds, how = _exact_rounds(mdp, policy, question.rounds, place), "exactly"
     prompt = (
-        rf"Run {rounds} round{'s' * (rounds > 1)} of policy iteration from $\pi_0$. Evaluate each policy {how}, "
-        "and then improve it by one look-ahead, keeping an action that is still among the best."
+        rf"Run {rounds} round{'s' * (rounds > 1)} of policy iteration from $\pi_0$. "
+        f"Evaluate each policy {how}, and then improve it by one look-ahead, "
+        "keeping an action that is still among the best."
     )
     worked = questions.policy_iteration_trace(
         mdp.P, mdp.gamma, policy, rounds, question.sweeps, question.places

@@ -1,5 +1,6 @@
 """A problem with its numbers settled."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -45,7 +46,7 @@ def located_faults(world: World, source: Source) -> Iterator[None]:
 
 
 def squeezed(name: str) -> str:
-    return "".join(name.split()).casefold()
+    return "".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip(".,;:")
 
 
 def find_name(typed: str, names: Iterable[str], kind: str, place: Source) -> str:

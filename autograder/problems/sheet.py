@@ -9,11 +9,20 @@ from typing import NamedTuple
 from autograder.errors import UsageError
 from autograder.problems import learning_parts, numbers, planning_parts
 from autograder.problems.describe import statement
-from autograder.problems.exercise import Asked, Exercise, FeatureUpdate, Learned, Planned, Prose, Sampled
+from autograder.problems.exercise import (
+    PLACES,
+    Asked,
+    Exercise,
+    FeatureUpdate,
+    Learned,
+    Planned,
+    Prose,
+    Sampled,
+)
 from autograder.problems.load import Definition, define, open_problem
 from autograder.problems.numbers import Numbers, Range
 from autograder.problems.setting import Setting
-from autograder.yaml_model import Source
+from autograder.yaml_model import Source, suggestion
 from reference.content import Block, Document, Text, literal, tex
 from reference.sheets import model
 from reference.sheets.model import ParameterError, Parameters, Part, Question, Section, Sheet
@@ -21,7 +30,7 @@ from reference.sheets.randomness import Random
 
 
 def exercise_sheet(exercise: Exercise, source: Source) -> Sheet:
-    """`source` is the exercise's place in its file. Every question is worked once, so that faults show now."""
+    """`source` is the exercise's place in its file. Every question is worked once, to find faults now."""
     author = _Author(exercise, source, _definition(exercise, source))
     original = author.numbers({})
     author.sections(original)
@@ -40,6 +49,10 @@ def self_contained(exercise: Exercise, source: Source) -> Exercise:
 def _definition(exercise: Exercise, source: Source) -> Definition | None:
     place = source.at("problem")
     if exercise.problem is None:
+        reached = [row[2] for each in exercise.questions if isinstance(each, Sampled) for row in each.samples]
+        if unseen := [s for s in exercise.terminal if s not in reached]:
+            offer = suggestion(unseen[0], dict.fromkeys(reached))
+            raise source.at("terminal").error(f"no sample leads to {unseen[0]!r}. {offer}")
         return None
     if exercise.terminal:
         raise source.at("terminal").error(
@@ -85,6 +98,8 @@ class _Author(NamedTuple):
             )
             intro += [f"Terminal, and worth 0: {', '.join(map(literal, ends))}."] if ends else []
         intro += [] if gamma is None else [rf"The discount is $\gamma = {tex(gamma)}$."]
+        if not all(isinstance(question, Prose) for question in exercise.questions):
+            intro.append(f"Give numbers exactly, or as decimals that are right to {PLACES} places.")
         parts: dict[str, Part] = {}
         earlier: dict[str, tuple[str, int]] = {}
         for i, question in enumerate(exercise.questions):
@@ -109,6 +124,8 @@ class _Author(NamedTuple):
             prompt, worked = learning_parts.pose(question, setting)
         else:
             prompt, worked = planning_parts.pose(question, setting)
+        if question.places != PLACES:
+            prompt = [*prompt, f"Here a decimal must be right to {question.places} places."]
         return Part(setting.label, [*text, *prompt], *worked, points=points)
 
     def words(self, typed: str, place: Source) -> list[Text]:

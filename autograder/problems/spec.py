@@ -20,7 +20,10 @@ _OWN_KEYS = {
 def _as_text(value: Any) -> Any:
     if isinstance(value, tuple):  # The key [1, 2].
         return f"({', '.join(map(str, value))})"
-    return str(value).strip() if isinstance(value, str | int | float) else value
+    if not isinstance(value, str | int | float):
+        return value
+    text = str(value).strip()
+    return re.sub(r", *", ", ", text) if re.fullmatch(r"\([^()]*\)", text) else text
 
 
 _SCALAR = {"type": ["string", "number", "boolean"]}

@@ -16,11 +16,14 @@ from autograder.yaml_model import Source, read_text
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # Rows.
-_SPELLINGS = {
-    "state": "state", "s": "state", "from": "state", "action": "action", "a": "action",
-    "nextstate": "next_state", "s'": "next_state", "s2": "next_state", "to": "next_state", "next": "next_state",
-    "probability": "probability", "prob": "probability", "p": "probability", "reward": "reward", "r": "reward",
-}  # fmt: skip
+_HEADINGS = {
+    "state": ("state", "s", "from"),
+    "action": ("action", "a"),
+    "next_state": ("nextstate", "next", "s'", "s2", "to"),
+    "probability": ("probability", "prob", "p"),
+    "reward": ("reward", "r"),
+}
+_SPELLINGS = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d*,\d+(?:[eE][-+]?\d+)?\s?%?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
