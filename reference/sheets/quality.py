@@ -76,6 +76,16 @@ def _separated(answers: dict[str, Answer], label: str) -> set[str]:
     return {name for piece in pieces(answers[label]) for name in separated_mistakes(piece, part)}
 
 
+def separates_every_mistake(sections: Sequence[Section]) -> bool:
+    """For a question whose variants can do better than the original."""
+    answers = _answers(sections)
+    return all(
+        {name for piece in pieces(answer) for name in getattr(piece, "mistakes", ())}
+        <= _separated(answers, label)
+        for label, answer in answers.items()
+    )
+
+
 def standard(original: Sequence[Section]) -> Standard:
     answers = _answers(original)
     return Standard(

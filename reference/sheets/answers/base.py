@@ -20,6 +20,7 @@ class Own(NamedTuple):
 
     The value of a Number is a Fraction, of a Choice its option, of a Policy {state: action}, of a Table
     {row: {column: value}} (or {column: value} for `Table.of`), and of Fields {name: value}.
+    That of a Formula is a function of a point, or None if the student gave none.
     """
 
     this: Any  # The value of the answer that the rule belongs to.
@@ -65,15 +66,23 @@ class Exact(NamedTuple):
     approximately: float
 
 
-def exact_text(x: Any, rational: Callable[[Fraction], str] = content.show) -> str:
-    """A rational, a `Radical` or an `Exact`, as it is typed."""
+def _typed(x: Fraction) -> str:
+    return content.show(x) if content.is_short(x) else content.decimal(x, 15)
+
+
+def _set(x: Fraction) -> str:
+    return content.tex(x) if content.is_short(x) else content.decimal(x, 6, pad=True) + r"\ldots"
+
+
+def exact_text(x: Any, rational: Callable[[Fraction], str] = _typed) -> str:
+    """A rational, a `Radical` or an `Exact`, as it is typed. Nobody would type a very long fraction."""
     if isinstance(x, Exact):
         return x.typed
     return _sum_of_roots(x, rational, "{}*", "sqrt({})")
 
 
 def exact_tex(x: Any) -> str:
-    return x.latex if isinstance(x, Exact) else _sum_of_roots(x, content.tex, "{}", r"\sqrt{{{}}}")
+    return x.latex if isinstance(x, Exact) else _sum_of_roots(x, _set, "{}", r"\sqrt{{{}}}")
 
 
 def number_text(x: Any, places: int = 4) -> Text:

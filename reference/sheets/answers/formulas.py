@@ -41,6 +41,9 @@ class Formula(Answer):
     functions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)  # Other names for a variable or a function.
     places: int | None = None  # Set it where a constant, such as 10/7, may be typed as a decimal.
+    mistakes: Mapping[str, Callable[[Point], Any]] = field(default_factory=dict)  # The value that each gives.
+    # Another part's label, and this one's value from (the student's formula there, a point).
+    follows: tuple[str, Callable[[Callable[[Point], Any], Point], Any]] | None = None
 
     def form(self) -> Form:
         return {

@@ -1,0 +1,139 @@
+"""The files that are made from worked sheets: answers.yaml blank and full, the JSON key, and stubs."""
+
+import json
+import re
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from autograder.text import plain
+from autograder.written.expectations import BLOCK, expected, skeleton
+from autograder.written.reading.file import STUDENT
+from autograder.written.reading.model import Form
+from autograder.written.reading.parts import ANSWER, REASONING
+from reference.content import Block, exact, show
+from reference.sheets.answers import Function
+from reference.sheets.model import Part, WorkedSheet
+
+_HEADER = """\
+# Type each answer after its colon and a space, and keep the indentation. Leave blank what you skip.
+# Numbers: 22/5, 4.4 or 4 + 2/5.  Formulas: 1 - (1-p)^k, sqrt(2), ln(x), sum(i = 1..n, 1/i).
+# After a |, write on the lines below it, indented.
+"""
+# What every YAML reader leaves as it is, or reads as the same number.
+_BARE = re.compile(
+    r"(?!(?i:yes|no|on|off|true|false|null)$|0\d|\d+_)(-?[\w(])[\w ()+\-*/^.,'=<>{}!]*(?<! )", re.ASCII
+)
+
+
+def parts_of(sheets: Sequence[WorkedSheet]) -> dict[str, Part]:
+    return {name: part for sheet in sheets for name, part in sheet.parts.items()}
+
+
+def part_form(part: Part) -> Form:
+    return {"answer": part.answer.form() if part.answer else None, "prose": part.prose is not None}
+
+
+def forms(sheets: Sequence[WorkedSheet]) -> dict[str, Form]:
+    """JSON data for `reading.read_answers`. It holds no answer, so it may go into the student kit."""
+    return {name: part_form(part) for name, part in parts_of(sheets).items()}
+
+
+def answers_template(sheets: Sequence[WorkedSheet], student: str | None = None) -> str:
+    """With `student` "", the file has a blank for its owner's email."""
+    return _file(sheets, student, lambda part: (skeleton(part.answer.form()) if part.answer else None, BLOCK))
+
+
+def full_answers(sheets: Sequence[WorkedSheet], student: str | None = None) -> str:
+    def answers(part: Part) -> tuple[Any, str]:
+        return part.answer and part.answer.typed(), as_text(part.prose.model) + "\n" if part.prose else ""
+
+    return _file(sheets, student, answers)
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    from autograder.documents import render
+    from reference.content import Document
+
+    return render(Document("", blocks), "text").decode().strip("=\n")
+
+
+def _file(
+    sheets: Sequence[WorkedSheet], student: str | None, answers: Callable[[Part], tuple[Any, str]]
+) -> str:
+    lines = [_HEADER]
+    if student is not None:
+        lines += [
+            "# The email address of the student whose numbers these are.",
+            *_yaml({STUDENT: student or None}),
+            "",
+        ]
+    for name, part in parts_of(sheets).items():
+        answer, prose = answers(part)
+        notes = expected(part.answer.form()) if part.answer else []
+        if part.prose:
+            notes.append(f"{REASONING + ': ' if notes else ''}In words, for staff to mark.")
+        notes[0] = f"[{show(part.points)} point{'s' * (part.points != 1)}] {notes[0]}"
+        for note in notes:
+            lines += textwrap.wrap(
+                plain(note), 100, initial_indent="# ", subsequent_indent="#   ", break_on_hyphens=False
+            )
+        value = {"machine": answer, "staff": prose, "both": {ANSWER: answer, REASONING: prose}}[
+            part.graded_by
+        ]
+        lines += [*_yaml({name: value}), ""]
+    return "\n".join(lines)
+
+
+def _scalar(text: str) -> str:
+    return text if _BARE.fullmatch(text) else json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def _yaml(mapping: Mapping[str, Any]) -> Iterator[str]:
+    """One value to a line, since inside YAML's brackets a decimal comma would split a number."""
+    for name, value in mapping.items():
+        key = f"{_scalar(name)}:"
+        if isinstance(value, Mapping):
+            yield from [key, *(f"  {line}" for line in _yaml(value))]
+        elif isinstance(value, list):
+            yield from [key, *(f"  - {_scalar(item) if item else ''}" for item in value)]
+        elif value and (value == BLOCK or "\n" in value):
+            yield f"{key} {BLOCK}{'2' * value.lstrip(chr(10)).startswith(' ')}"
+            yield from (f"  {line}" for line in value.removeprefix(BLOCK).rstrip().split("\n"))
+        else:
+            yield f"{key} {_scalar(value) if value else ''}"
+
+
+def json_key(sheets: Sequence[WorkedSheet]) -> dict[str, Any]:
+    return {name: _json_part(part) for name, part in parts_of(sheets).items()}
+
+
+def _json_part(part: Part) -> dict[str, Any]:
+    model = as_text(part.prose.model) if part.prose else None
+    entry = {
+        "answer": part.answer.json() if part.answer else model,
+        "kind": part.answer.form()["kind"] if part.answer else "prose",
+        "graded_by": part.graded_by,
+        "points": exact(part.points),
+        "machine_points": exact(part.machine_points),
+        "question": as_text(part.prompt),
+        "working": as_text(part.working),
+        "notes": [as_text([note]) for note in part.notes],
+    }
+    if part.prose:
+        entry |= {"model_answer": model, "rubric": [as_text([item]) for item in part.prose.rubric]}
+    return entry
+
+
+def functions_of(sheets: Sequence[WorkedSheet]) -> dict[str, Function]:
+    """The parts that are answered in solution.py, by id."""
+    return {name: part.answer for name, part in parts_of(sheets).items() if isinstance(part.answer, Function)}
+
+
+def starter_code(sheets: Sequence[WorkedSheet]) -> str:
+    """A stub for each such part, or "" if there are none."""
+    return "\n\n".join(
+        f"def {function.name}({', '.join(function.parameters)}):\n"
+        + textwrap.indent(f'"""{name}. {function.doc.strip()}\n"""\nraise NotImplementedError\n', "    ")
+        for name, function in functions_of(sheets).items()
+    )

@@ -1,0 +1,74 @@
+"""Marking the parts that are functions in solution.py."""
+
+import pickle
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from autograder.marks import Verdict
+from autograder.sandbox.protocol import Batch, Outcome, Runner
+from autograder.text import clip
+from autograder.written.marking.model import RIGHT, Mark
+from reference.sheets.answers import Call, Function
+
+_BATCH_CALLS = 3  # A whole batch may take as long as this many of its calls.
+_VERDICTS: Mapping[str, Verdict] = {
+    "raised": "exception", "unusable": "wrong_shape", "missing": "missing", "exited": "exited",
+    "timeout": "timeout", "memory": "memory", "crashed": "crashed",
+}  # fmt: skip
+
+
+@lru_cache(maxsize=16)
+def _prepared(calls: Callable[[], Sequence[Call]]) -> tuple[Sequence[Call], list[bytes]]:
+    cases = calls()
+    return cases, [pickle.dumps(call.arguments) for call in cases]
+
+
+def mark_functions(
+    functions: Mapping[str, Function], runner: Runner | None, time_factor: float
+) -> dict[str, tuple[Verdict, Mark]]:
+    if runner is None or not functions:
+        return {
+            name: _failed("missing", f"There is no solution.py with {f.name} in it.")
+            for name, f in functions.items()
+        }
+    batches = [
+        Batch(f.name, _prepared(f.calls)[1], f.seconds * time_factor, f.seconds * time_factor * _BATCH_CALLS)
+        for f in functions.values()
+    ]
+    outcomes = list(runner.run(batches))
+    return {name: _judge(f, each) for (name, f), each in zip(functions.items(), outcomes, strict=True)}
+
+
+def _failed(verdict: Verdict, *remarks: str) -> tuple[Verdict, Mark]:
+    return verdict, Mark(Fraction(0), tuple(filter(None, remarks)))
+
+
+def _judge(function: Function, outcomes: Sequence[Outcome]) -> tuple[Verdict, Mark]:
+    calls = _prepared(function.calls)[0]
+    for call, outcome in zip(calls, outcomes):
+        case = f"On {call.about or 'one of our cases'}"
+        if outcome.status == "missing" or outcome.error == "NotImplementedError":
+            return _failed("missing", f"{function.name} is not written yet.")
+        if outcome.status != "returned":
+            return _failed(
+                _VERDICTS[outcome.status], f"{case}, {function.name} gave no result.", outcome.detail
+            )
+        if not _accepted(call, outcome):
+            shown = f"{function.name}({clip(repr(call.arguments)[1:-1].rstrip(','), 400)})"
+            return _failed(
+                "wrong_answer",
+                f"{case}, the result is not right.",
+                f"We called {shown}",
+                f"It returned {clip(repr(outcome.value), 400)}",
+            )
+    return (
+        ("correct", RIGHT) if len(outcomes) == len(calls) else _failed("crashed", "Not every case was run.")
+    )
+
+
+def _accepted(call: Call, outcome: Outcome) -> bool:
+    try:
+        return bool(call.accepts(outcome.value))
+    except Exception:  # The result can be any plain data, and one of the wrong shape is simply wrong.
+        return False

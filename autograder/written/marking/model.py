@@ -1,0 +1,56 @@
+"""The mark of one answer, and when two numbers are the same."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from autograder.written.reading.model import Amount
+from autograder.written.reading.values import amount
+from reference.sheets.answers import Exact
+from reference.sheets.answers.base import exact_text
+
+IRRATIONAL_ERROR = Fraction(1, 10**30)  # Irrational numbers are held to 50 digits.
+FLOAT_ERROR = Fraction(1, 10**9)
+
+
+class Mark(NamedTuple):
+    credit: Fraction  # From 0 to 1.
+    remarks: tuple[str, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    undecided: bool = False  # Staff must settle what the machine could not.
+
+
+RIGHT, WRONG = Mark(Fraction(1)), Mark(Fraction(0))
+
+
+class Context(NamedTuple):
+    part: Callable[[str, bool], Any]  # The student's value for a label, and whether to undo their rounding.
+    reveal: bool  # Whether remarks may give right answers. They may not while students can resubmit.
+
+
+@lru_cache(maxsize=1024)
+def _irrational(text: str) -> Fraction:
+    return amount(text).number
+
+
+def rational(x: Any) -> Fraction:
+    if isinstance(x, int | float | Fraction):
+        return Fraction(x)
+    return _irrational(x.typed if isinstance(x, Exact) else exact_text(x))
+
+
+def equal(given: Fraction, right: Any) -> bool:
+    error = FLOAT_ERROR if isinstance(right, float) else IRRATIONAL_ERROR
+    return given == right or abs(given - rational(right)) <= error * max(1, abs(given))
+
+
+def half_unit(places: int) -> Fraction:
+    return Fraction(1, 2 * 10**places)
+
+
+def matches(given: Amount, right: Any, places: int) -> bool:
+    """Exactly, or within the rounding of each decimal that was typed."""
+    return equal(given.number, right) or abs(given.number - rational(right)) <= given.roundings * half_unit(
+        places
+    )

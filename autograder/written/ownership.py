@@ -1,0 +1,50 @@
+"""Whose numbers an answers.yaml is about, when each student has their own."""
+
+from collections.abc import Sequence
+
+from autograder.assignment.model import Assignment
+from autograder.marks import Check, Submitter
+from autograder.text import clip
+from autograder.written.files import answers_template
+from autograder.written.resolve import worked_sheets
+
+MAX_HANDOUTS = 6
+
+
+def owner(named: str, submitters: Sequence[Submitter]) -> tuple[str | None, str]:
+    """The email whose variant is graded, or None and what the student should do."""
+    named, emails = named.strip().lower(), addresses(submitters)
+    if named in emails or (named and not submitters):
+        return named, ""
+    if not named and len(emails) == 1:
+        return emails[0], ""
+    choices = " or ".join(emails) or "your own address"
+    remedy = f"Begin answers.yaml with the line `student: EMAIL`, using {choices}."
+    found = (
+        f"{clip(named, 100)} is not among those who submitted this"
+        if named
+        else "we cannot tell whose these are"
+    )
+    return None, f"Each student has their own numbers, and {found}, so no written answer was graded. {remedy}"
+
+
+def addresses(submitters: Sequence[Submitter]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (each.email.strip().lower() for each in submitters))))
+
+
+def own_numbers(assignment: Assignment, emails: Sequence[str]) -> list[Check]:
+    """Each student's questions and template, so that nothing needs mailing."""
+    from autograder.documents import render
+    from autograder.documents.assignment import handout
+
+    checks = []
+    for email in emails[:MAX_HANDOUTS]:
+        sheets = worked_sheets(assignment, email=email)
+        questions = render(handout(assignment._replace(functions={}), sheets, email), "text").decode()
+        checks += [
+            Check("", f"Questions for {email}", "info", "visible", feedback=questions),
+            Check(
+                "", f"answers.yaml for {email}", "info", "visible", feedback=answers_template(sheets, email)
+            ),
+        ]
+    return checks

@@ -1,0 +1,146 @@
+"""Reading an answer of any form, and the readers of those that hold other answers."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from autograder.written.expressions.tree import Unreadable
+from autograder.written.reading import lists, values
+from autograder.written.reading.model import Form, Reading, flat, is_blank, problem, split_outside_brackets
+from autograder.written.reading.names import Names
+from autograder.yaml_text import Node
+
+MAY_BE_EMPTY = ("set", "transitions", "graph", "either")
+
+
+def read(form: Form, *typed: Node) -> Reading:
+    """An answer that was given more than once must read the same each time."""
+    given = [node for node in typed if not _is_blank_for(form, node)]
+    readings = [_read(form, node) for node in given[:5]]
+    for node, reading in zip(given[1:], readings[1:]):
+        if reading.shown != readings[0].shown:
+            why = f"line {given[0].line} gives a different answer to the same thing. Keep one of them"
+            return Reading(None, "unreadable", (problem(node.line, flat(node), why),))
+    return readings[0] if readings else Reading()
+
+
+def _is_blank_for(form: Form, node: Node) -> bool:
+    if node.items == [] or node.pairs == []:
+        return form["kind"] not in MAY_BE_EMPTY
+    if form["kind"] in ("set", "choice", "actions", "number", "formula") and node.pairs:
+        return False  # {a, b} is a mapping with no values.
+    return is_blank(node) and node.text not in form.get("options", ())
+
+
+def _read(form: Form, node: Node) -> Reading:
+    try:
+        return _READERS[form["kind"]](form, node)
+    except Unreadable as error:
+        return Reading(None, "unreadable", (problem(node.line, flat(node), error),))
+
+
+def _pieces(text: str, count: int) -> list[str]:
+    """A row on one line, with whichever separator gives it the right length."""
+    text = text.strip().strip("|")
+    ways = [split_outside_brackets(text, separator) for separator in ("\n", ";", "|")]
+    ways += [re.split(r",\s+(?![^()]*\))", text), split_outside_brackets(text, ",")]
+    ways.append([] if re.search(r",\s|[;|]", text) else text.split())
+    return next((pieces for pieces in ways if len(pieces) == count), max(ways[:5], key=len))
+
+
+def _named_pieces(node: Node, names: Names) -> list[tuple[Node, Node]] | None:
+    """From `A = 1, B = 2` or `A:1 B:2`."""
+    pieces = re.split(r"(?:[,;]\s+|[;\n]\s*)(?![^()]*\))|\s+(?=\w+:\S)", (node.text or "")[:2000].strip())
+    matches = [re.fullmatch(r"([^:=]+)[:=](.*)", piece) for piece in pieces]
+    pairs = [
+        (Node(node.line, m[1]), Node(node.line, m[2].strip())) for m in matches if m and names.find(m[1])
+    ]
+    return pairs if len(pairs) == len(pieces) else None
+
+
+def by_name(node: Node, labels: Sequence[str]) -> tuple[dict[str, list[Node]], list[str]]:
+    """What was typed for each label, by name or else in order, and the problems."""
+    names, pairs = Names(labels), node.pairs
+    if node.items and all(len(item.pairs or ()) == 1 for item in node.items):
+        pairs = [pair for item in node.items for pair in item.pairs or ()]
+        pairs = pairs if any(names.find(flat(key)) for key, _ in pairs) else None
+    if pairs := pairs or _named_pieces(node, names):
+        found: dict[str, list[Node]] = {}
+        problems = []
+        for key, value in pairs:
+            if (name := names.find(flat(key, 200))) is not None:
+                found.setdefault(name, []).append(value)
+            elif len(problems) < 10:
+                problems.append(f"line {key.line}: {names.unknown(flat(key, 200))}, so it was left out.")
+        return found, problems
+    items = node.items or [Node(node.line, piece) for piece in _pieces(flat(node, 2000), len(labels))]
+    if len(labels) == 1 and len(items) > 1:
+        items = [node]
+    if len(items) != len(labels):
+        raise Unreadable(
+            f"it has {len(items)} entries, where there should be one for each of {', '.join(labels)}"
+        )
+    return {name: [item] for name, item in zip(labels, items)}, []
+
+
+def _read_named(forms: Mapping[str, Form], node: Node, one_line: bool) -> Reading:
+    found, problems = by_name(node, list(forms))
+    readings = {name: read(form, *found.get(name, ())) for name, form in forms.items()}
+    problems += [each for reading in readings.values() for each in reading.problems]
+    if all(reading.value is None for reading in readings.values()):
+        return Reading(None, "unreadable" if problems else "blank", tuple(problems))
+    shown = [named(name, reading.shown) for name, reading in readings.items()]
+    one_line = one_line and sum(map(len, shown)) <= 100
+    return Reading(readings, "; ".join(shown) if one_line else "\n" + "\n".join(shown), tuple(problems))
+
+
+def named(name: str, shown: str) -> str:
+    """What starts on a new line is indented under the name."""
+    return f"{name}:" + (shown if shown.startswith("\n") else f" {shown}").replace("\n", "\n  ")
+
+
+def row_forms(form: Form) -> dict[str, Form]:
+    return {name: {"kind": "row", "cells": cells} for name, cells in form["rows"].items()}
+
+
+def _read_table(form: Form, node: Node) -> Reading:
+    """Columns may stand where the rows should, if the two have different names."""
+    rows = Names(form["rows"])
+    if node.pairs and not any(rows.find(flat(key, 200)) for key, _ in node.pairs):
+        cells = [(row, column, cell) for column, inner in node.pairs for row, cell in inner.pairs or ()]
+        if cells and all(rows.find(flat(row, 200)) for row, _, _ in cells):
+            turned: dict[str, tuple[Node, list[tuple[Node, Node]]]] = {}
+            for row, column, cell in cells:
+                turned.setdefault(flat(row, 200), (row, []))[1].append((column, cell))
+            node = Node(
+                node.line, pairs=[(row, Node(row.line, pairs=pairs)) for row, pairs in turned.values()]
+            )
+    return _read_named(row_forms(form), node, one_line=False)
+
+
+def _read_either(form: Form, node: Node) -> Reading:
+    """Its value lists (form, reading). The one shown is the most complete, never the most right."""
+    readings = [(each, read(each, node)) for each in form["forms"]]
+    best = min(
+        (r for _, r in readings), key=lambda r: (r.value is None, len(r.problems), r.shown.count("blank"))
+    )
+    return best._replace(value=None if best.value is None else readings)
+
+
+_READERS: Mapping[str, Callable[[Form, Node], Reading]] = {
+    "number": values.read_number,
+    "choice": values.read_choice,
+    "actions": values.read_choice,
+    "set": values.read_set,
+    "formula": values.read_formula,
+    "condition": values.read_condition,
+    "equation": values.read_equation,
+    "function": values.read_function,
+    "transitions": lists.read_transitions,
+    "graph": lists.read_graph,
+    "mdp": lists.read_mdp,
+    "integer policy": lists.read_integer_policy,
+    "row": lambda form, node: _read_named(form["cells"], node, one_line=True),
+    "fields": lambda form, node: _read_named(form["fields"], node, one_line=False),
+    "table": _read_table,
+    "either": _read_either,
+}

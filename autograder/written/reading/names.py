@@ -1,0 +1,89 @@
+"""Matching what was typed with the names of states, actions, rows and options."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+from autograder.text import clip
+from autograder.written.expressions.tree import Unreadable
+from autograder.written.reading.model import Form, require, split_outside_brackets
+
+MAX_LENGTH = 2000
+_LONGEST_NAME = 10  # In words.
+_SIGNS = str.maketrans(
+    {"−": "-", "–": "-", "’": "'", "′": "'", "π": "pi", "γ": "gamma", "ε": "epsilon", "≤": "<=", "≥": ">="}
+    | {"↑": " up ", "↓": " down ", "←": " left ", "→": " right "}
+)
+_WORD = re.compile(r"(?<!\w)-?\d+(?:\.\d+)?|\d+|[^\W\d_]+|(?<=\w)'+|[<>=+]")
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().translate(_SIGNS))
+
+
+def _key(words: Iterable[str]) -> str:
+    """Letter case, spaces and punctuation do not count, but (1, 12) stays apart from (11, 2)."""
+    return "".join(f" {word} " if word[-1].isdigit() else word for word in words)
+
+
+class Names:
+    def __init__(self, names: Iterable[str], aliases: Mapping[str, str] = {}) -> None:
+        self.names = list(names)
+        self._exact = {**aliases, **{name: name for name in self.names}}
+        self._keys: dict[str, set[str]] = {}
+        for name in self.names:
+            self._keys.setdefault(_key(_words(name)), set()).add(name)
+        for alias, name in aliases.items():
+            self._keys.setdefault(_key(_words(alias)), {name})
+
+    @classmethod
+    def of(cls, form: Form, which: str = "options") -> "Names":
+        return cls(
+            form[which], {word: name for word, name in form.get("aliases", {}).items() if name in form[which]}
+        )
+
+    def find(self, text: str) -> str | None:
+        if text.strip() in self._exact:
+            return self._exact[text.strip()]
+        key = _key(_words(text[:MAX_LENGTH]))
+        found = self._keys.get(key, ()) if key else ()
+        return next(iter(found)) if len(found) == 1 else None
+
+    def find_start(self, text: str) -> str | None:
+        """Also by a start that fits only one name, as M does Move."""
+        if (name := self.find(text)) is not None:
+            return name
+        start = _key(_words(text[:MAX_LENGTH]))
+        found = {name for key, names in self._keys.items() if key.startswith(start) for name in names}
+        return found.pop() if len(found) == 1 and start[-1:].isalpha() else None
+
+    def one(self, text: str) -> str:
+        if (name := self.find_start(text)) is None:
+            raise self.unknown(text)
+        return name
+
+    def many(self, text: str) -> tuple[str, ...]:
+        """In the order of the names, whatever stands between them."""
+        require(len(text) <= MAX_LENGTH, f"it is longer than {MAX_LENGTH} characters")
+        if (whole := self.find_start(text)) is not None:
+            return (whole,)
+        found = [self.find_start(piece) for piece in split_outside_brackets(text, ",;/\n") if piece]
+        if None in found or not found:
+            found = list(self._among(_words(text)))
+        if not found:
+            raise self.unknown(text)
+        return tuple(name for name in self.names if name in found)
+
+    def _among(self, words: list[str]) -> Iterable[str]:
+        while words:
+            for count in range(min(len(words), _LONGEST_NAME), 0, -1):
+                if (name := self.find(" ".join(words[:count]))) is not None:
+                    yield name
+                    break
+            else:
+                if words[0] not in ("and", "or"):
+                    raise self.unknown(words[0])
+            words = words[count:]
+
+    def unknown(self, text: str) -> Unreadable:
+        return Unreadable(f"{clip(text.strip(), 40)!r} is not one of {clip(', '.join(self.names), 300)}")

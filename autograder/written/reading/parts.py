@@ -1,0 +1,88 @@
+"""A whole answers.yaml, part by part, and the account of it that students see at once."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from autograder.text import clip, plain
+from autograder.written.reading.file import STUDENT, split_file
+from autograder.written.reading.kinds import named, read
+from autograder.written.reading.model import Form, Reading, flat, is_blank
+from autograder.written.reading.names import Names
+from autograder.yaml_text import Node
+
+ANSWER, REASONING = "answer", "reasoning"
+MAX_PROSE = 10_000
+_MAX_SHOWN = 6000
+_MAX_PROBLEMS = 8
+_KEYS = Names([ANSWER, REASONING], dict.fromkeys(["reason", "why", "working", "explanation"], REASONING))
+
+
+class PartReading(NamedTuple):
+    answer: Reading
+    prose: str
+
+    @property
+    def is_blank(self) -> bool:
+        return self.answer == Reading() and not self.prose
+
+
+class Answers(NamedTuple):
+    parts: dict[str, PartReading]
+    problems: Sequence[str]  # With the file, not with one answer.
+    student: str = ""
+
+
+def read_answers(content: bytes, forms: Mapping[str, Form]) -> Answers:
+    """`forms` has each part's form by its id."""
+    nodes, problems = split_file(
+        content, list(forms), {name for name, form in forms.items() if form["prose"]}
+    )
+    parts = {name: _read_part(form, nodes.get(name, [])) for name, form in forms.items()}
+    student = next((flat(node, 300).strip() for node in nodes.get(STUDENT, ()) if not is_blank(node)), "")
+    return Answers(parts, problems, student)
+
+
+def _read_part(form: Form, nodes: Sequence[Node]) -> PartReading:
+    if form["answer"] is None:
+        return PartReading(Reading(), _prose(nodes))
+    own_names = Names(
+        form["answer"].get("fields") or form["answer"].get("cells") or form["answer"].get("rows") or ()
+    )
+    answers, reasons = [], []
+    for node in nodes:
+        rest = []
+        for key, value in node.pairs or ():
+            role = None if own_names.find(flat(key, 200)) and not value.pairs else _KEYS.find(flat(key, 200))
+            if role is None:
+                rest.append((key, value))
+            else:
+                (answers if role == ANSWER else reasons).append(value)
+        if not node.pairs or (rest and all(map(is_blank, answers))):
+            answers.append(node._replace(pairs=rest) if rest else node)
+        elif rest:
+            reasons.append(Node(node.line, pairs=rest))
+    return PartReading(read(form["answer"], *answers), _prose(reasons))
+
+
+def _prose(nodes: Sequence[Node]) -> str:
+    text = "\n\n".join(flat(node, MAX_PROSE).strip() for node in nodes[:5] if not is_blank(node))
+    return text if len(text) <= MAX_PROSE else f"{text[:MAX_PROSE]}\n[The rest is in answers.yaml.]"
+
+
+def summary(name: str, form: Form, reading: PartReading) -> str:
+    """How the part was read. It cannot depend on what is right, which no form knows."""
+    lines = []
+    if form["answer"]:
+        answer = reading.answer
+        in_code = form["answer"]["kind"] == "function" and answer == Reading()
+        shown = f"{form['answer']['name']} is taken from solution.py" if in_code else answer.shown
+        lines = [
+            named(name, clip(shown, _MAX_SHOWN)),
+            *(f"  {each}" for each in answer.problems[:_MAX_PROBLEMS]),
+        ]
+        lines += [f"  and {more} more problems."] if (more := len(answer.problems[_MAX_PROBLEMS:])) else []
+    if form["prose"]:
+        words = len(reading.prose.split())
+        shown = f"{words} word{'s' * (words != 1)}, for staff to mark" if words else "blank"
+        lines.append(named(f"  {REASONING}" if lines else name, shown))
+    return plain("\n".join(lines))
