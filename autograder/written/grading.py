@@ -1,7 +1,4 @@
-"""From answers.yaml to entries of results.json.
-
-The visible entry is made from the parts' forms alone, so it cannot tell whether an answer is right.
-"""
+"""From answers.yaml to entries of results.json."""
 
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
@@ -16,15 +13,14 @@ from autograder.written import files, ownership
 from autograder.written.marking.functions import mark_functions
 from autograder.written.marking.kinds import mark, own
 from autograder.written.marking.model import Context, Mark
-from autograder.written.reading import Answers, PartReading, read_answers, summary
+from autograder.written.reading import Answers, PartReading, how_read, read_answers, reading_notes
 from autograder.written.reading.file import MAX_BYTES
-from autograder.written.reading.model import Form, Reading
+from autograder.written.reading.model import Reading
+from autograder.written.reading.report import GROUP
 from autograder.written.resolve import variant_of, whole_sheet, worked_sheets
 from reference.content import Items, show
 from reference.mistakes import MISTAKES
 from reference.sheets.model import Part, WorkedSheet
-
-GROUP = "written"
 
 
 class WrittenGrade(NamedTuple):
@@ -87,27 +83,11 @@ def grade_written(
         if handouts:
             notes.append("Your own questions are below, with an answers.yaml to fill in and submit.")
     parts = {name: part for name, part in files.parts_of(sheets).items() if not only or name in only}
-    checks = [*handouts, _how_read(parts, forms, read)] if answers or not handouts else handouts
+    forms = {name: forms[name] for name in parts}
+    checks = handouts + ([how_read(read, forms)] if answers else [])
     checks += _Marking(assignment, sheets, email, read).checks(parts, runner)
-    notes += [
-        f"answers.yaml, {each}" if each.startswith("line") else f"answers.yaml: {each}"
-        for each in read.problems
-    ]
-    if unread := [name for name in parts if read.parts[name].answer.problems]:
-        notes.append(
-            f"Some of what you typed could not be read, in {', '.join(unread)}. See how it was read, below."
-        )
-    return WrittenGrade(checks, notes, sum((part.staff_points for part in parts.values()), Fraction(0)))
-
-
-def _how_read(parts: Mapping[str, Part], forms: Mapping[str, Form], read: Answers) -> Check:
-    lines = ["This is how we read your answers. It does not say whether they are right.", ""]
-    lines += [summary(name, forms[name], read.parts[name]) for name in parts]
-    troubled = read.problems or any(read.parts[name].answer.problems for name in parts)
-    verdict: Verdict = "unreadable" if troubled else "info"
-    return Check(
-        "", "How your written answers were read", verdict, "visible", feedback="\n".join(lines), group=GROUP
-    )
+    staff_points = sum((part.staff_points for part in parts.values()), Fraction(0))
+    return WrittenGrade(checks, notes + reading_notes(read, forms), staff_points)
 
 
 class _Marking:

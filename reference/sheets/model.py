@@ -72,6 +72,7 @@ class Question(NamedTuple):
     draw: Callable[[Random], Parameters] | None = None  # New values for some or all of them.
     acceptable: Callable[[Parameters], bool] | None = None  # A draw keeps what the prompts presuppose.
     check: Callable[[Parameters], None] | None = None  # Raises ParameterError; it sees overrides too.
+    stricter: bool = False  # A draw must show up every listed mistake, even those that the original hides.
 
 
 class Sheet(NamedTuple):

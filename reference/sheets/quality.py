@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from reference.radicals import terms
 from reference.sheets.answers import Answer, Choice, Either, Exact, Fields, Number, Policy, Table, Transitions
 from reference.sheets.model import Section
-from reference.sheets.predictions import key_work, separated_mistakes
+from reference.sheets.predictions import Ruled, key_work, separated_mistakes
 
 EASY_DENOMINATOR = 100  # Always fine by hand. So is the original's largest, times GROWTH.
 GROWTH = 4
@@ -76,21 +76,15 @@ def _separated(answers: dict[str, Answer], label: str) -> set[str]:
     return {name for piece in pieces(answers[label]) for name in separated_mistakes(piece, part)}
 
 
-def separates_every_mistake(sections: Sequence[Section]) -> bool:
-    """For a question whose variants can do better than the original."""
-    answers = _answers(sections)
-    return all(
-        {name for piece in pieces(answer) for name in getattr(piece, "mistakes", ())}
-        <= _separated(answers, label)
-        for label, answer in answers.items()
-    )
+def _listed(answer: Answer) -> set[str]:
+    return {name for piece in pieces(answer) if isinstance(piece, Ruled) for name in piece.mistakes}
 
 
-def standard(original: Sequence[Section]) -> Standard:
+def standard(original: Sequence[Section], stricter: bool = False) -> Standard:
     answers = _answers(original)
     return Standard(
         {label: traits(answer) for label, answer in answers.items()},
-        {label: _separated(answers, label) for label in answers},
+        {label: _listed(answers[label]) if stricter else _separated(answers, label) for label in answers},
     )
 
 

@@ -42,7 +42,7 @@ def _work(question: Question, parameters: Parameters) -> Sequence[Section]:
 
 def _standard(sheet: Sheet, question: Question) -> Standard:
     if id(question) not in _standards:
-        _standards[id(question)] = question, standard(question.work(sheet.parameters))
+        _standards[id(question)] = question, standard(question.work(sheet.parameters), question.stricter)
     return _standards[id(question)][1]
 
 

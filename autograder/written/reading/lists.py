@@ -154,7 +154,7 @@ _SIMPLE = ("number", "name", "negate", "and", "or", "not", *COMPARISONS)
 
 
 def _states_where(condition: str) -> set[int]:
-    """Within the window. A case can only compare s with numbers inside it, so its ends stand for the tails."""
+    """Within the window. A case only compares s with numbers in it, so its ends stand for the tails."""
     if condition.lower() in OTHERWISE:
         return set(_WINDOW)
     condition = re.sub(r"^(-?\d+) *(?:\.\.|to) *(-?\d+)$", r"\1 <= s <= \2", condition)

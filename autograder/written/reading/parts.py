@@ -1,19 +1,16 @@
-"""A whole answers.yaml, part by part, and the account of it that students see at once."""
+"""A whole answers.yaml, part by part."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from autograder.text import clip, plain
 from autograder.written.reading.file import STUDENT, split_file
-from autograder.written.reading.kinds import named, read
+from autograder.written.reading.kinds import read
 from autograder.written.reading.model import Form, Reading, flat, is_blank
 from autograder.written.reading.names import Names
 from autograder.yaml_text import Node
 
 ANSWER, REASONING = "answer", "reasoning"
 MAX_PROSE = 10_000
-_MAX_SHOWN = 6000
-_MAX_PROBLEMS = 8
 _KEYS = Names([ANSWER, REASONING], dict.fromkeys(["reason", "why", "working", "explanation"], REASONING))
 
 
@@ -67,22 +64,3 @@ def _read_part(form: Form, nodes: Sequence[Node]) -> PartReading:
 def _prose(nodes: Sequence[Node]) -> str:
     text = "\n\n".join(flat(node, MAX_PROSE).strip() for node in nodes[:5] if not is_blank(node))
     return text if len(text) <= MAX_PROSE else f"{text[:MAX_PROSE]}\n[The rest is in answers.yaml.]"
-
-
-def summary(name: str, form: Form, reading: PartReading) -> str:
-    """How the part was read. It cannot depend on what is right, which no form knows."""
-    lines = []
-    if form["answer"]:
-        answer = reading.answer
-        in_code = form["answer"]["kind"] == "function" and answer == Reading()
-        shown = f"{form['answer']['name']} is taken from solution.py" if in_code else answer.shown
-        lines = [
-            named(name, clip(shown, _MAX_SHOWN)),
-            *(f"  {each}" for each in answer.problems[:_MAX_PROBLEMS]),
-        ]
-        lines += [f"  and {more} more problems."] if (more := len(answer.problems[_MAX_PROBLEMS:])) else []
-    if form["prose"]:
-        words = len(reading.prose.split())
-        shown = f"{words} word{'s' * (words != 1)}, for staff to mark" if words else "blank"
-        lines.append(named(f"  {REASONING}" if lines else name, shown))
-    return plain("\n".join(lines))
