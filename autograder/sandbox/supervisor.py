@@ -95,15 +95,14 @@ class Supervisor:
         """A batch's outcomes, and whether its worker is past further use."""
         outcomes: list[Outcome] = []
         total = Allowance(batch.total_seconds, f"for {len(batch.calls)} calls")
-        unpacker = wire.Unpacker()
-        # Answers are about as large as their questions. This bounds our memory, whatever comes back.
-        room = wire.MAX_ITEMS + sum(100 + len(call) for call in batch.calls)
+        room = wire.Room()
         try:
-            for _ in batch.calls:
-                call = Allowance(batch.call_seconds, "for one call")
+            for pickled in batch.calls:
+                call, unpacker = Allowance(batch.call_seconds, "for one call"), wire.Unpacker()
                 outcome = _outcome(watch.message(call, total, self._overall), unpacker, batch.call_seconds)
-                if unpacker.items > room and outcome.status == "returned":
+                if unpacker.items > room.offer(pickled):
                     outcome = outcome._replace(status="unusable", value=None, detail=wire.TOO_LARGE)
+                room.spend(unpacker.items)
                 outcomes.append(outcome)
                 if outcome.status not in CONTINUING:
                     break

@@ -53,11 +53,28 @@ def parse(line: bytes) -> list[Any]:
     return message
 
 
+class Room:
+    """How many items a batch's results may hold. Answers are about as large as their questions.
+
+    The worker keeps to it to save time, and the grader to bound its own memory, whatever comes back.
+    """
+
+    def __init__(self) -> None:
+        self._left = MAX_ITEMS
+
+    def offer(self, call: bytes) -> int:
+        self._left += 100 + len(call)
+        return min(self._left, MAX_ITEMS)
+
+    def spend(self, items: int) -> None:
+        self._left = max(0, self._left - items)
+
+
 class Unpacker:
     """Rebuilds values, and counts their items so that the caller can bound what it keeps."""
 
     def __init__(self) -> None:
-        self.items = 0
+        self.items = -1  # The value itself is not one of its items.
 
     def value(self, packed: Any) -> Any:
         try:

@@ -135,10 +135,14 @@ def test_a_batch_has_a_limit_of_its_own():
     assert "for 500 calls" in outcomes[-1].detail
 
 
-def test_what_is_kept_of_a_batch_is_bounded():
-    with running({"solution.py": "def many(): return [0] * 15_000"}) as sandbox:
-        (outcomes,) = sandbox.run([batch("many", *[()] * 3)])
-    assert [outcome.status for outcome in outcomes] == ["returned", "unusable", "unusable"]
+@pytest.mark.parametrize(
+    "lifted", ["", "from autograder.sandbox.wire import Room; Room.spend = lambda *_: 0"]
+)
+def test_what_is_kept_of_a_batch_is_bounded(lifted):
+    with running({"solution.py": f"{lifted}\ndef zeros(n): return [0] * n"}) as sandbox:
+        (outcomes,) = sandbox.run([batch("zeros", (15_000,), (15_000,), (50,))])
+        assert sandbox.notes == ()
+    assert [outcome.status for outcome in outcomes] == ["returned", "unusable", "returned"]
 
 
 def test_calls_run_before_anyone_asks_for_their_results():

@@ -6,6 +6,7 @@ from time import process_time
 from typing import Any
 
 from autograder.sandbox.protocol import Status
+from autograder.sandbox.wire import Room
 from autograder.sandbox.worker import explain
 from autograder.sandbox.worker.libraries import reseed
 from autograder.sandbox.worker.loader import Loader
@@ -18,10 +19,10 @@ class Caller:
         self._driver, self._modules, self._loader, self._printed = driver, modules, loader, printed
         printed.take()
 
-    def call(self, name: str, pickled: bytes) -> tuple[Status, float, Any, str, str, str]:
+    def call(self, name: str, pickled: bytes, room: Room) -> tuple[Status, float, Any, str, str, str]:
         status: Status
         value, error, detail = None, "", ""
-        arguments = loads(pickled)
+        arguments, packer = loads(pickled), Packer(room.offer(pickled))
         reseed()
         start = process_time()
         try:
@@ -29,7 +30,7 @@ class Caller:
             if function is None:
                 status, detail = "missing", "\n".join(self._loader.broken.values())
             else:
-                status, value = "returned", Packer().pack(function(*arguments))
+                status, value = "returned", packer.pack(function(*arguments))
         except Unusable as unusable:
             status, detail = "unusable", str(unusable)
         except MemoryError:
@@ -40,4 +41,5 @@ class Caller:
         except BaseException as raised:
             status, error = "raised", type(raised).__name__
             detail = explain.exception(raised, self._loader.sources)
+        room.spend(packer.items)
         return status, process_time() - start, value, error, detail, self._printed.take()

@@ -8,7 +8,7 @@ from _pickle import load  # Far quicker to import than `pickle`.
 from typing import Any
 
 from autograder.sandbox.protocol import CONTINUING
-from autograder.sandbox.wire import OUT_OF_MEMORY
+from autograder.sandbox.wire import OUT_OF_MEMORY, Room
 from autograder.sandbox.worker import confine, libraries
 from autograder.sandbox.worker.calls import Caller
 from autograder.sandbox.worker.explain import student_lines
@@ -69,10 +69,11 @@ def _serve() -> None:
     while True:
         ended = set()
         for function, calls in load(requests):
+            room = Room()
             for call in calls:
                 if function in ended:
                     break
-                outcome = caller.call(function, call)
+                outcome = caller.call(function, call, room)
                 send(*outcome)
                 if outcome[0] not in CONTINUING:
                     ended.add(function)

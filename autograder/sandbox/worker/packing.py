@@ -15,8 +15,9 @@ class Unusable(Exception):
 
 
 class Packer:
-    def __init__(self) -> None:
-        self._room = MAX_ITEMS
+    def __init__(self, room: int = MAX_ITEMS) -> None:
+        self.items = 0
+        self._room = room
 
     def pack(self, value: Any, depth: int = 0) -> Any:
         kind = type(value)
@@ -71,6 +72,7 @@ class Packer:
         return [item if type(item) is float else self.pack(item, depth + 1) for item in items]
 
     def _spend(self, items: int) -> None:
+        self.items += items
         self._room -= items
         if self._room < 0:
             raise Unusable(TOO_LARGE)
