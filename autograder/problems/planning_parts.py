@@ -15,7 +15,7 @@ from reference.mdp import MDP, evaluate, solve
 from reference.sheets import answers, questions
 from reference.sheets.answers import Own, Steps
 from reference.sheets.questions import Worked
-from reference.types import Policy, Values
+from reference.types import Policy, Table, Values
 
 MAX_STATES = 101
 REWARD_MISTAKES = ("reward-discounted", "reward-outside-expectation")
@@ -50,7 +50,7 @@ def _on_sweeps(
     source = (lambda own: own.part(label)[f"V{k}"]) if swept >= k else None
     V = planning.value_trace(P, gamma, k)[k]
     prompt = f"{start} Give a policy that is greedy for one look-ahead on $V_{{{k}}}$."
-    return Posed([prompt], questions.greedy_actions(P, V, gamma, source=source))
+    return Posed([prompt], _without_free_ties(questions.greedy_actions(P, V, gamma, source=source), P))
 
 
 def _on_the_optimum(
@@ -81,11 +81,22 @@ def _on_the_optimum(
             prompt = "For each state, give every action $a$ with $Q^*(s,a) = V^*(s)$."
         elif mdp.gamma == 1:
             prompt = "Give an optimal policy: one action for each state, which together earn $V^*$."
-        worked = questions.optimal_policy(mdp, question.every, own_values)
+        worked = _without_free_ties(questions.optimal_policy(mdp, question.every, own_values), mdp.P)
     if problem.world.layout and not isinstance(question, exercise.OptimalQ):
         figure = drawing(problem.world, solution.V, solution.best_actions, "$V^*$ and the optimal actions")
         worked = worked._replace(working=[figure, *worked.working])
     return Posed([prompt], worked)
+
+
+def _without_free_ties(worked: Worked, P: Table) -> Worked:
+    """Values of 0 everywhere can tie all the actions, and any policy would then follow from them."""
+    assert isinstance(worked.answer, answers.Policy) and worked.answer.rule
+    follows = worked.answer.rule
+
+    def rule(steps: Steps, own: Own) -> dict[str, list[str]]:
+        return {s: tied for s, tied in follows(steps, own).items() if len(tied) < len(P[s])}
+
+    return worked._replace(answer=replace(worked.answer, rule=rule))
 
 
 def _with_rule(worked: Worked, rule: answers.Rule, mistakes: tuple[str, ...]) -> Worked:
