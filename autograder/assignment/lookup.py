@@ -1,25 +1,60 @@
-"""From what a user typed to an assignment."""
+"""From what a user typed to an assignment. A built-in needs neither YAML nor pydantic."""
 
 from fractions import Fraction
+from pathlib import Path
 
 from autograder.assignment.model import Assignment, SheetUse
 from autograder.errors import UsageError
+from autograder.interfaces import INTERFACES
 
+FILE_NAME = "assignment.yaml"
 PUBLIC_SEED = "public"
 SHEETS = ("chocolate", "shaping", "samples", "campus", "racing")
-BUILT_IN = ("coding", *SHEETS)
+BUILT_IN = (*INTERFACES, *SHEETS)
+_TITLES = {
+    "coding": "Planning and learning in MDPs",
+    "cs234": "Value and policy iteration",
+    "cs188": "Reinforcement learning agents",
+}
+
+
+def default_points(interface: str) -> dict[str, Fraction]:
+    from autograder.functions import catalogue
+
+    return {
+        name: Fraction(function.points) for name, function in catalogue(interface).items() if function.points
+    }
 
 
 def built_in(name: str) -> Assignment:
     if name in SHEETS:
         return Assignment(name, name.capitalize(), PUBLIC_SEED, sheets=(SheetUse(name),))
-    from autograder.functions import FUNCTIONS
+    return Assignment(name, _TITLES[name], PUBLIC_SEED, name, default_points(name))
 
-    points = {function.name: Fraction(function.points) for function in FUNCTIONS.values()}
-    return Assignment(name, "Planning and learning in MDPs", PUBLIC_SEED, functions=points)
+
+def assignment_path(name: str) -> Path:
+    """The file that is meant by what is not a built-in's name."""
+    path = Path(name)
+    if path.is_dir():
+        if not (path / FILE_NAME).is_file():
+            raise UsageError(f"{path} has no {FILE_NAME}. Start one with `mdpgrade new {path}`.")
+        return path / FILE_NAME
+    if not path.exists():
+        raise UsageError(
+            f"no assignment {name!r}. Give an {FILE_NAME}, its folder, or one of {', '.join(BUILT_IN)}."
+        )
+    return path
 
 
 def load_assignment(name: str) -> Assignment:
     if name in BUILT_IN:
+        # `mdpgrade new racing` followed by `-a racing` must not grade by the published key unnoticed.
+        if Path(name, FILE_NAME).is_file():
+            raise UsageError(
+                f"{name!r} is both a built-in and a folder here. Write ./{name} for the folder; "
+                "for the built-in, run this from elsewhere."
+            )
         return built_in(name)
-    raise UsageError(f"no assignment {name!r}. The built-in ones are {', '.join(BUILT_IN)}.")
+    from autograder.assignment.file import read_assignment
+
+    return read_assignment(assignment_path(name)).assignment

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from autograder.limits import Limits
 from autograder.marks import Visibility
 
 if TYPE_CHECKING:
     from reference.sheets.model import Sheet
 
 
-class Limits(NamedTuple):
-    time_factor: float = 1.0  # Scales every CPU limit of the suite.
-    memory_mb: int = 400
-    deadline_seconds: float = 540.0  # Gradescope gives up at 600.
+class LatePenalty(NamedTuple):
+    percent_per_day: Fraction  # For each day, or part of one, after the grace period.
+    grace_minutes: int = 0
+    most_percent: Fraction = Fraction(100)
+
+
+class SubmissionLimit(NamedTuple):
+    most: int
+    per_hours: int | None = None  # None is for the whole assignment.
 
 
 class SheetUse(NamedTuple):
@@ -42,3 +49,11 @@ class Assignment(NamedTuple):
     variant: str | None = None  # One redrawn version for the whole class.
     per_student: bool = False  # A version for each student, from the seed and their email.
     folder: Path | None = None  # Where assignment.yaml and its stored suite are; None for a built-in.
+    late_penalty: LatePenalty | None = None
+    submission_limit: SubmissionLimit | None = None
+
+    def with_variant(self, word: str) -> Assignment:
+        """One redrawn version for the class. Where the seed is secret, guessing the word gives no key."""
+        if self.folder is not None:
+            word += "-" + hashlib.sha256(f"variant\n{self.seed}\n{word}".encode()).hexdigest()[:16]
+        return self._replace(variant=word, per_student=False)

@@ -1,0 +1,133 @@
+"""What assignment.yaml may say. Stored files must open in every later release: add keys, never change one."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+
+from autograder.limits import Limits
+from autograder.marks import Visibility
+from autograder.problems.spec import Amount, Name, split_cells
+from autograder.yaml_model import Strict, as_key, fault_at
+
+FORMAT = 1
+MAX_PROBLEMS = 100
+_LIMITS = Limits()
+
+
+def _chosen(given: Any) -> Any:
+    """Names alone, in a list or between commas, are names with nothing to change."""
+    if isinstance(given, str):
+        given = split_cells(given)
+    if not isinstance(given, list):
+        return given
+    chosen: dict[Any, Any] = {}
+    for item in given:
+        if not isinstance(item, dict | str):
+            raise ValueError("each item of this list must be a name, or 'name: value'.")
+        for name, value in item.items() if isinstance(item, dict) else [(item, None)]:
+            if name in chosen:
+                raise ValueError(f"{name!r} is given twice. Keep one.")
+            chosen[name] = value
+    return chosen
+
+
+def _choice_of(value: Any) -> Any:
+    names = list[Name] | str
+    return Annotated[
+        dict[Name, value | None],
+        BeforeValidator(_chosen, json_schema_input_type=dict[str, value | None] | names),
+    ]
+
+
+def _as_key(given: Any) -> Any:
+    return as_key(given) if isinstance(given, str) else given
+
+
+def _decimal(given: Any) -> Any:
+    return given.replace("−", "-").removesuffix("%").strip() if isinstance(given, str) else given
+
+
+PointsByName: Any = _choice_of(Amount)
+When = Annotated[Visibility, BeforeValidator(_as_key)]
+Percent = Annotated[float, Field(gt=0, le=100), BeforeValidator(_decimal)]
+
+
+class SheetSpec(Strict):
+    parts: PointsByName | None = None
+    """The parts to set, such as 2.3, each with its points or blank for the sheet's own. By default, all."""
+    numbers: dict[Name, Any] = Field(default_factory=dict)
+    """The sheet's numbers that you change. A variant does not redraw these."""
+
+
+SheetsByName: Any = _choice_of(SheetSpec)
+
+
+class VisibilitySpec(Strict):
+    hidden_checks: When = "after_published"
+    """When students see the results of the functions' hidden checks."""
+    written_answers: When = "after_published"
+    """When they see whether a written answer is right. Any earlier, resubmitting reveals the key."""
+
+
+class LimitsSpec(Strict):
+    time_factor: float = Field(default=_LIMITS.time_factor, ge=0.25, le=20)
+    """Multiplies every CPU limit."""
+    memory_mb: int = Field(default=_LIMITS.memory_mb, ge=200, le=16_000)
+    """For the student's process. Gradescope's container needs about 300 MB more."""
+    deadline_seconds: float = Field(default=_LIMITS.deadline_seconds, ge=10, le=2340)
+    """For a whole submission. Keep it a minute below the autograder timeout on Gradescope."""
+
+
+class LateSpec(Strict):
+    percent_per_day: Percent
+    """Of the score, for each day or part of a day after the grace period."""
+    grace_minutes: int = Field(default=0, ge=0, le=100_000)
+    """Added to the student's own due date."""
+    most_percent: Percent = 100
+    """The penalty grows no further."""
+
+
+class SubmissionsSpec(Strict):
+    most: int = Field(ge=1, le=1000)
+    """Further submissions are not graded, and keep the last score."""
+    per_hours: int | None = Field(default=None, ge=1, le=10_000)
+    """Count only the submissions of this many hours. By default, all."""
+
+
+class RulesSpec(Strict):
+    late: LateSpec | None = None
+    submissions: SubmissionsSpec | None = None
+
+
+class AssignmentSpec(Strict):
+    """An mdpgrade assignment."""
+
+    format: int = Field(default=FORMAT, ge=1)
+    """The version of this file's format."""
+    title: Annotated[Name, Field(max_length=200)] = "Assignment"
+    seed: Annotated[Name, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
+    """Secret. The hidden cases and the variants are drawn from it."""
+    interface: Annotated[str, BeforeValidator(_as_key)] = "coding"
+    """The shape of the students' code."""
+    functions: PointsByName = Field(default_factory=dict)
+    """The functions to grade, each with its points or blank for the usual ones."""
+    sheets: SheetsByName = Field(default_factory=dict)
+    """Built-in sheets of written questions."""
+    problems: list[Any] = Field(default_factory=list, max_length=MAX_PROBLEMS)
+    """Your own problems, with questions on them."""
+    variant: Name | None = None
+    """Any word: the whole class gets fresh numbers, drawn from it and the seed."""
+    per_student: bool = False
+    """Each student gets their own numbers, drawn from their email and the seed."""
+    tolerance: Annotated[float, Field(ge=1e-9, le=1e-2), BeforeValidator(_decimal)] = 1e-6
+    """How near a function's numbers must be, relative or absolute."""
+    visibility: VisibilitySpec = Field(default_factory=VisibilitySpec)
+    limits: LimitsSpec = Field(default_factory=LimitsSpec)
+    rules: RulesSpec = Field(default_factory=RulesSpec)
+    """Course rules, from Gradescope's record of the submission."""
+
+    @model_validator(mode="after")
+    def _one_kind_of_variant(self) -> "AssignmentSpec":
+        if self.variant is not None and self.per_student:
+            raise fault_at("variant", "'variant' and 'per_student' exclude each other. Remove one.")
+        return self

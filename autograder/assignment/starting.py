@@ -1,0 +1,80 @@
+"""The files of a new assignment, from a built-in or from another assignment. Its seed is always fresh."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from autograder.assignment.file import AssignmentFile, fresh_seed, read_assignment
+from autograder.assignment.lookup import BUILT_IN, FILE_NAME, assignment_path, load_assignment
+from autograder.assignment.schema import SCHEMA_NAME, schema_text
+from autograder.assignment.template import template
+from autograder.errors import UsageError
+from autograder.files import write_atomically
+from autograder.problems.load import define, open_problem
+from autograder.yaml_model import read_text
+
+
+def start_assignment(folder: Path, origin: str) -> Path:
+    target = folder / FILE_NAME
+    if target.exists() or target.is_symlink():
+        raise UsageError(f"{target} already exists. Edit it, or choose another folder.")
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Give a folder for the assignment.")
+    if origin in BUILT_IN:
+        text, companions = template(load_assignment(origin).name, fresh_seed()), {}
+    else:
+        file = read_assignment(assignment_path(origin))
+        text, companions = _reseeded(file), dict(_companions(file, folder))
+    if not (folder / SCHEMA_NAME).exists():
+        companions[folder / SCHEMA_NAME] = schema_text().encode()
+    with ExitStack() as undo:
+        for path, content in {**companions, target: text.encode()}.items():
+            write_atomically(path, content)
+            undo.callback(path.unlink)
+        target.chmod(0o600)
+        undo.pop_all()
+    return target
+
+
+def _reseeded(file: AssignmentFile) -> str:
+    """The file as it was typed, comments and all."""
+    lines, old = read_text(file.source.path).split("\n"), file.assignment.seed
+    place = file.source.at("seed")
+    assert place.node
+    number = place.node.line - 1
+    key, colon, value = lines[number].partition(":")
+    if old not in value or "{" in key:
+        raise place.error("put the seed on one line of its own, as 'seed: ...', so that it can be replaced.")
+    lines[number] = key + colon + value.replace(old, fresh_seed(), 1)
+    return "\n".join(lines)
+
+
+def _companions(file: AssignmentFile, folder: Path) -> Iterator[tuple[Path, bytes]]:
+    """The problems' files, at the same places relative to the new assignment."""
+    home = file.source.path.parent
+    for path in _problem_files(file):
+        if not path.is_relative_to(home) or (within := path.relative_to(home)).is_absolute():
+            continue  # Named by an absolute path, which holds anywhere.
+        copy, content = (folder.resolve() / within).resolve(), path.read_bytes()
+        if copy.is_file() and copy.read_bytes() == content:
+            continue
+        if copy.exists():
+            raise UsageError(f"{copy} already exists, and differs from {path}. Choose another folder.")
+        if not copy.is_relative_to(folder.resolve()):
+            raise UsageError(
+                f"{file.source.path} uses {within}, which is outside its folder. "
+                "Make the new folder beside that one."
+            )
+        yield copy, content
+
+
+def _problem_files(file: AssignmentFile) -> Iterator[Path]:
+    for exercise, place in file.exercises:
+        if (problem := exercise.problem) is None:
+            continue
+        definition = open_problem(problem, place) if isinstance(problem, str) else define(problem, place)
+        origin = definition.source.path
+        if origin != file.source.path:
+            yield origin
+        if definition.spec.csv:
+            yield origin.parent / definition.spec.csv

@@ -1,0 +1,35 @@
+"""mdpgrade new"""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from autograder.assignment.lookup import BUILT_IN
+from autograder.cli.options import ASSIGNMENT_HELP
+from autograder.text import plain
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="where to write assignment.yaml")
+    parser.add_argument(
+        "--from",
+        dest="origin",
+        default="coding",
+        metavar="ASSIGNMENT",
+        help=f"{ASSIGNMENT_HELP} (default: coding; built in: {', '.join(BUILT_IN)})",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from autograder.assignment.starting import start_assignment
+
+    path = start_assignment(args.folder, args.origin)
+    name = shlex.quote("./" * (str(args.folder) in BUILT_IN) + str(args.folder))
+    lines = [
+        f"Wrote {path}. It has a fresh secret seed, so keep it from students.",
+        "Edit it, then:",
+        f"  mdpgrade key {name}",
+        f"  mdpgrade build {name} -o {shlex.quote(str(args.folder / 'release'))}",
+    ]
+    print(plain("\n".join(lines)))
+    return 0
