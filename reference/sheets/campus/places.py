@@ -91,8 +91,8 @@ class Campus:
         start, goal = (f"{literal(s)} {self.coordinates(s)}" for s in (self.start, self.goal))
         return [
             f"A new student walks from {start} to {goal}. The states are the named places below, with "
-            f"coordinates (column, row); {literal(self.goal)} is terminal and worth 0. You may type a place "
-            "by its name or by the short name after it.",
+            f"coordinates (column, row); {literal(self.goal)} is terminal and worth 0. In edges and "
+            "equations you may type a place by its name or by the short name after it.",
             self.listed(),
             "The actions are Up, Down, Left and Right, each available only where it leads to a place. The "
             f"student goes the intended way with probability ${tex(self.intended)}$, and slips in each of "

@@ -31,11 +31,11 @@ SPLITS = [[Fraction(1)], [Fraction(1, 4), Fraction(3, 4)], [Fraction(1, 8), Frac
 
 def random_dag(random: Random, size: int, gamma: Fraction, prize: int = 0) -> MDP:
     """Neither the names nor the order of the table follow the edges. Stopping early forgoes the prize."""
-    names = random.shuffled(range(size))
+    names, best_reward = random.shuffled(range(size)), 6 if prize else random.choice([0, 6])
 
     def outcomes(i: int) -> list[tuple[Fraction, int, int]]:
         landings = [(p, random.integer(max(0, i - 3), i - 1)) for p in random.choice(SPLITS)]
-        return [(p, names[j], random.integer(-9, 6) + prize * (j == 0)) for p, j in landings]
+        return [(p, names[j], random.integer(-9, best_reward) + prize * (j == 0)) for p, j in landings]
 
     def actions(i: int) -> dict[str, list[tuple[Fraction, int, int]]]:
         stop = {"stop": [(Fraction(1), names[0], 0)]} if prize else {}
@@ -61,7 +61,7 @@ def calls() -> list[Call]:
     random = Random("dag_policy")
     small = [
         call(random_dag(random, size, gamma), f"{size} states at gamma {float(gamma):g}")
-        for size in (3, 6, 12, 20)
+        for size in (3, 6, 12, 20, 30, 40)
         for gamma in (Fraction(1), Fraction(9, 10), Fraction(1, 2), Fraction(0))
     ]
     return [

@@ -119,9 +119,9 @@ def wrong_model(given: Parameters) -> list[Part]:
     overestimates = Prose(
         [
             f"From squares {risky}, a slip leads away from the goal, so {slippery} is worth less there than "
-            "Adam thinks. Every way from those squares to the goal takes such a move, so their values are "
-            "too high as well, and with them every action that leads into one of them. From the other "
-            "squares a shortest way avoids the risk.",
+            "Adam thinks. Every shortest way from those squares to the goal takes such a move, so their "
+            "values are too high as well, and with them every action that leads into one of them. From the "
+            "other squares a shortest way avoids the risk.",
             drawn("The overestimated actions.", over),
         ],
         [

@@ -1,6 +1,7 @@
 """Question 3.a: the secretary problem."""
 
 from fractions import Fraction
+from math import e
 
 from reference.content import Math
 from reference.probability import best_is_chosen
@@ -93,6 +94,7 @@ BEST_CUTOFF = Part(
         {
             "r / n as the fraction": cutoff("n/e", r"r = \frac{n}{e}"),
             "(r - 1) / n as the fraction": cutoff("n/e + 1", r"r = \frac{n}{e} + 1"),
+            "1/e to two places": cutoff(f"{1 / e:.2f}*n", rf"r = {1 / e:.2f}\,n"),
         }
     ),
     prose=Prose(

@@ -71,8 +71,12 @@ def by_discount(bar: Bar, s: int) -> Part:
                 ),
                 "$b_2$ is never the worse of the two, so bite when "
                 rf"${tex(P + c)} + {slope(rest)}\gamma > 0$, "
-                rf"that is when $\gamma > {tex(least, fraction=True)}$, and stop below that. The loss comes "
-                "now and the gain a step later, so only a patient eater goes on.",
+                rf"that is when $\gamma > {tex(least, fraction=True)}$, and stop below that. "
+                + (
+                    "The loss comes now and the gain a step later, so only a patient eater goes on."
+                    if 0 < least < 1
+                    else f"Between 0 and 1, that is {'always' if least <= 0 else 'never'}."
+                ),
             ],
             [
                 "Compares biting with the 0 that stopping is worth.",
@@ -99,6 +103,7 @@ def by_poison_and_discount(bar: Bar, s: int) -> Part:
     def marked(gamma: Fraction) -> tuple[tuple[float, float], str]:
         return (float(gamma), float(boundary(gamma))), f"$({tex(gamma)}, {tex(boundary(gamma))})$"
 
+    crosses = 0 <= least <= 1
     axes = Plot(Axis(r"$\gamma$", 0, 1), Axis("$P$", float(-5 * c), 0))
     labelled = [marked(gamma) for gamma in sorted({Fraction(0), least, Fraction(1)}) if 0 <= gamma <= 1]
     region = axes._replace(
@@ -109,7 +114,8 @@ def by_poison_and_discount(bar: Bar, s: int) -> Part:
         [
             "Now let every poison square pay $P$, a negative number. When is it better to bite than to stop? "
             "Give a condition on `P` and `gamma`. Then shade that region on the axes, and label the "
-            f"important points, among them the one on the boundary with $P = {tex(bar.poison)}$."
+            "important points"
+            + (f", among them the one on the boundary with $P = {tex(bar.poison)}$." if crosses else ".")
         ],
         Condition(
             f"P + {show(c)} + {show(rest)}*gamma > 0",
@@ -124,7 +130,7 @@ def by_poison_and_discount(bar: Bar, s: int) -> Part:
             [
                 f"Draws a straight line from {labelled[0][1]} to {labelled[-1][1]}.",
                 "Shades the side of milder poison and larger discount factor.",
-                rf"Marks $\gamma = {tex(least)}$ at $P = {tex(bar.poison)}$.",
+                *[rf"Marks $\gamma = {tex(least)}$ at $P = {tex(bar.poison)}$."] * crosses,
             ],
         ),
         points=4,

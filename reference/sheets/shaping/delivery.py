@@ -1,9 +1,12 @@
 """Question 2.c: shaping for a delivery robot on a map with trees."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 from reference.content import Block, Grid, Math, Row, Square, show, tex
-from reference.sheets.answers import Formula, Number, grid
+from reference.shaping import shaped_reward
+from reference.sheets.answers import Formula, Number, Point, grid
 from reference.sheets.grids import distances
 from reference.sheets.model import Parameters, Part, Question, Section, require
 from reference.sheets.randomness import Random
@@ -61,6 +64,13 @@ def work(given: Parameters) -> list[Section]:
     return [Section("", intro, potential(streets)), Section("", [extraction], sweeps_needed(streets))]
 
 
+def bonus_from(time: Callable[[Point], Any], at: Point) -> Any:
+    """F from any t_s that grows with the distance. One that does not leaves nothing to follow from."""
+    if time({D: 2}) <= time({D: 1}):
+        raise ArithmeticError
+    return shaped_reward(0, {d: -time({D: at[d]}) for d in (D, D_NEXT)}, D, D_NEXT, 1)
+
+
 def potential(streets: Streets) -> list[Part]:
     success = 1 - streets.fall
     steps = [{D: d, D_NEXT: d + change} for d in (1, 2, 5, 9) for change in (-1, 0, 1)]
@@ -79,6 +89,8 @@ def potential(streets: Streets) -> list[Part]:
         lambda: steps,
         aliases=ALIASES,
         places=2,
+        mistakes={"potential-sign-flipped": lambda at: (at[D_NEXT] - at[D]) / success},
+        follows=("2.c.i", bonus_from),
     )
     return [
         Part(

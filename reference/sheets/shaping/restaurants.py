@@ -1,5 +1,6 @@
 """Question 2.d: a potential that counts the restaurants visited."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from reference.content import Block, Math
@@ -9,8 +10,16 @@ from reference.sheets.model import Parameters, Part, Prose, Question, Section, r
 from reference.sheets.randomness import Random
 from reference.types import Number
 
-TIMES = [Fraction(3), Fraction(7), Fraction(19, 2)]
+TIMES = [Fraction(2, 7), Fraction(3, 5), Fraction(1)]  # At most 1, so that 0.33t passes for t/3.
 ALIASES = {"n_s": "n", "n(s)": "n", "n_s'": "n'", "n(s')": "n'", "n2": "n'"}
+
+
+def on_arrival(bonus: Callable[[Point], Number], at: Point) -> Number:
+    """From any F that tells a new restaurant from none. Another leaves nothing to follow from."""
+    staying, arriving = (bonus({"n": 0, "n'": n2, **at}) for n2 in (0, 1))
+    if staying == arriving:
+        raise ArithmeticError
+    return arriving
 
 
 def work(given: Parameters) -> list[Section]:
@@ -40,6 +49,7 @@ def work(given: Parameters) -> list[Section]:
             bonus,
             aliases=ALIASES,
             places=2,
+            mistakes={"potential-sign-flipped": lambda at: -bonus(at)},
         ),
         [
             Math(
@@ -62,6 +72,7 @@ def work(given: Parameters) -> list[Section]:
             grid(t=TIMES),
             lambda at: bonus({"n": 0, "n'": 1, **at}),
             places=2,
+            follows=("2.d.i", on_arrival),
         ),
         [rf"Such a step has $n' = n + 1$, and $\Phi$ rises by $\frac{{t}}{{{stops}}}$ for each unit of $n$."],
     )
