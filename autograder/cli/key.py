@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     if args.variant is not None:
         if not assignment.sheets:
             raise UsageError(f"{args.assignment} has no written questions, so --variant has nothing to draw.")
-        assignment = assignment._replace(variant=args.variant, per_student=False)
+        assignment = assignment.with_variant(args.variant)
     if (
         args.output
         and assignment.folder

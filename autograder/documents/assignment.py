@@ -55,6 +55,6 @@ def _instructions(assignment: Assignment, written: bool) -> Block:
     if written:
         sentences.append(
             "Type each written answer in `answers.yaml`, under the name that heads its part here. "
-            "Fractions and expressions are welcome: `22/5`, `4.4` and `4 + 2/5` are all the same answer."
+            "Fractions and expressions are welcome: `109/8`, `13.625` and `13 + 5/8` are all the same answer."
         )
     return " ".join(sentences)

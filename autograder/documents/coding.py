@@ -14,7 +14,7 @@ _LONGEST_LINE = 92
 _CODE = re.compile(
     r"\b[A-Za-z][\w.]*(?:\[[\w, ]+\]|\([\w, ]*\))+|\(\w+(?:, \w+)+\)|\{[\w: ]*\}|\b\w+_\w+\b"
     r"|(?<=action )a\b"
-    r"|\b(?:[PVQwksr]|[sa]2|phi|gamma|alpha|epsilon|tol|env|done|terminated|truncated|None)\b(?<!'s)"
+    r"|\b(?:[PVQqwksr]|[sa]2|phi|gamma|alpha|epsilon|tol|env|done|terminated|truncated|None)\b(?<!'s)(?!-\w)"
 )
 
 
@@ -40,10 +40,9 @@ def coding_blocks(assignment: Assignment, *, answers: bool) -> list[Block]:
         ]
         for count, example in enumerate(worked_examples(name) if answers else (), 1):
             working = [Code("\n".join(example.working))] if example.working else []
-            result = "**Expected:** " + "; ".join(
-                code(line.replace(" ", "\xa0")) for line in example.expected
-            )
-            blocks.append(Panel(f"Example {count}", [Code(example.call, "python"), *working, result]))
+            lines = example.expected
+            result = ["Expected:", Code("\n".join(lines))] if lines[1:] else [f"Expected: {code(lines[0])}"]
+            blocks.append(Panel(f"Example {count}", [Code(example.call, "python"), *working, *result]))
     return blocks
 
 

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from autograder.documents.figures import draw
 from autograder.documents.figures.drawing import COLOURS, Disc, Label, Shape
+from autograder.documents.formula.parser import LINES_KEPT_TOGETHER, Lines, parse
 from autograder.documents.formula.symbols import SIGNS
 from autograder.documents.formula.to_tex import display_tex, inline_tex
 from autograder.documents.markup import Span, spans
@@ -66,7 +67,7 @@ def _block(block: Block) -> str:
         aside = rf"\aside{{{_inline(block.aside)}}}" if block.aside else ""
         return rf"\{'sub' * (block.level - 1)}section*{{{_inline(block.text)}{aside}}}"
     if isinstance(block, Math):
-        return rf"\fitted{{$\displaystyle {display_tex(block.latex)}$}}"
+        return _display(block.latex)
     if isinstance(block, Items):
         items = "\n".join(rf"\item {_inline(item)}" for item in block.items)
         return _environment("enumerate" if block.numbered else "itemize", items) if items else ""
@@ -86,6 +87,14 @@ def _block(block: Block) -> str:
             return f"{_inline(block.caption)}\n{_table(block, 'longtable')}"
         return "\n".join(rf"\fitted{{{_boxed_table(piece)}}}" for piece in cut_across(block))
     return _blocks(describe(block)) if too_dense(block) else rf"\fitted{{{_figure(block)}}}"
+
+
+def _display(latex: str) -> str:
+    formula, source = parse(latex, True), display_tex(latex)
+    if isinstance(formula, Lines) and len(formula.rows) > LINES_KEPT_TOGETHER:
+        inside = source.partition("}")[2].rpartition(r"\end")[0]
+        return _environment("align*", inside)
+    return rf"\fitted{{$\displaystyle {source}$}}"
 
 
 def _words(words: str) -> str:

@@ -8,7 +8,7 @@ import typst
 
 from autograder.documents.figures import draw
 from autograder.documents.figures.drawing import COLOURS, Disc, Label, Shape, bounds
-from autograder.documents.formula.parser import Lines, parse
+from autograder.documents.formula.parser import LINES_KEPT_TOGETHER, Formula, Lines, parse
 from autograder.documents.formula.to_text import to_text
 from autograder.documents.formula.to_typst import string, to_typst
 from autograder.documents.inline import unstyled
@@ -59,6 +59,10 @@ def _leads_to(block: Block, after: Block) -> bool:
     """Words stay on the page of the table, figure, blank or answer that follows them."""
     if isinstance(block, str) and len(block) > _INTRODUCTION and isinstance(after, Figure | Row):
         return False  # Moving both would leave much of a page empty.
+    if isinstance(block, Code):  # A signature, before what it means.
+        return block.source.endswith(":")
+    if isinstance(block, Table):
+        return len(block.rows) < 6 and isinstance(after, Table) and any(None in row for row in after.rows)
     return isinstance(block, str | Math) and not isinstance(after, str | Heading)
 
 
@@ -69,8 +73,7 @@ def _block(block: Block) -> str:
     if isinstance(block, Heading):
         return f"title-line({block.level}, {_content(block.text)}, {_content(block.aside)})"
     if isinstance(block, Math):
-        formula = parse(block.latex, True)
-        return f"formula($ {to_typst(formula)} $, {str(not isinstance(formula, Lines)).lower()})"
+        return _display(parse(block.latex, True))
     if isinstance(block, Items):
         return f"{'enum' if block.numbered else 'list'}({', '.join(map(_content, block.items))})"
     if isinstance(block, Code):
@@ -91,6 +94,14 @@ def _block(block: Block) -> str:
             return f"titled({_content(block.caption)}, {_block(halves)})"
         return "{" + "; ".join(f"centred({_table(piece)})" for piece in cut_across(block)) + "}"
     return f"[{_blocks(describe(block))}]" if too_dense(block) else f"centred(shrunk({_figure(block)}))"
+
+
+def _display(formula: Formula) -> str:
+    if not isinstance(formula, Lines):
+        return f"formula($ {to_typst(formula)} $, true)"
+    starts = range(0, len(formula.rows), LINES_KEPT_TOGETHER)
+    pieces = (Lines(formula.rows[start : start + LINES_KEPT_TOGETHER]) for start in starts)
+    return "{" + "; ".join(f"formula($ {to_typst(piece)} $, false)" for piece in pieces) + "}"
 
 
 def _is_short(panel: Panel) -> bool:

@@ -1,10 +1,12 @@
 """The written questions of a handout or a key."""
 
+import textwrap
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from reference.content import Block, Heading, Items, Math, Panel, Space, Text, literal, show
+from reference.content import Block, Code, Heading, Items, Math, Panel, Space, Text, literal, show
+from reference.sheets.answers import Function
 from reference.sheets.model import Part, WorkedSheet
 
 _LINES_FOR_PROSE = 3
@@ -20,13 +22,14 @@ def sheet_blocks(sheet: WorkedSheet, *, answers: bool, level: int = 1) -> list[B
     for section in sheet.sections:
         if section.title:
             blocks.append(Heading(section.title, level))
-        elif section.intro and section.parts:  # Or it would read as the end of the part before.
-            ends = dict.fromkeys((section.parts[0].label, section.parts[-1].label))
-            blocks.append(Heading(literal("For " + " to ".join(ends)), 2))
+        elif (
+            section.intro and section.parts and section is not sheet.sections[0]
+        ):  # Or it would read as the end of the part before.
+            blocks.append(Heading(f"From part {literal(section.parts[0].label)} on", 2))
         blocks += section.intro
         for part in section.parts:
             blocks.append(Heading(literal(f"{sheet.name}/{part.label}"), 3, _worth(part)))
-            blocks += [*part.prompt, *(_answered(part) if answers else _blank(part))]
+            blocks += [*part.prompt, *_contract(part), *(_answered(part) if answers else _blank(part))]
     return blocks
 
 
@@ -39,6 +42,14 @@ def _worth(part: Part) -> Text:
     return points_text(part.points) + who[part.graded_by]
 
 
+def _contract(part: Part) -> Sequence[Block]:
+    """What a function gets and gives, as its starter says."""
+    if not isinstance(part.answer, Function):
+        return []
+    doc = textwrap.fill(f'"""{part.answer.doc}"""', 88, initial_indent="    ", subsequent_indent="    ")
+    return [Code(f"def {part.answer.name}({', '.join(part.answer.parameters)}):\n{doc}", "python")]
+
+
 def _blank(part: Part) -> Sequence[Block]:
     given = part.blank or (part.answer.blank() if part.answer else ())
     blocks: list[Block] = []
@@ -47,7 +58,9 @@ def _blank(part: Part) -> Sequence[Block]:
     if any(isinstance(block, Space) for block in part.blank):
         return blocks
     lines = _LINES_BY_KIND.get(part.answer.form()["kind"], 1) if part.answer and not blocks else 0
-    lines += _LINES_FOR_PROSE if part.prose else 0
+    if part.prose:
+        blocks += ["**Your reasoning:**"] if blocks else []
+        lines += _LINES_FOR_PROSE
     return [*blocks, Space(lines)] if lines else blocks
 
 

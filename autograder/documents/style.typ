@@ -52,7 +52,7 @@
   let boxes = items.pos().map(item => box(inset: (x: 0.2em), item))
   let together = boxes.map(item => measure(item).width).sum(default: 0pt)
   if together <= 1.3 * space.width {
-    shrunk(grid(columns: boxes.len(), column-gutter: 1em, align: center + edge, ..boxes))
+    shrunk(grid(columns: (auto,) * boxes.len(), column-gutter: 1em, align: center + edge, ..boxes))
   } else {
     par(leading: 1.2em, boxes.map(item => box(shrunk(item), width: calc.min(measure(item).width, space.width))).join(" "))
   }

@@ -14,14 +14,17 @@ _BOARD_SQUARE = 0.46
 def draw_grid(grid: Grid) -> list[Shape]:
     squares = {(r, c): square for r, row in enumerate(grid.rows) for c, square in enumerate(row)}
     cornered = any(square.label and (square.value or square.arrows) for square in squares.values())
-    side = max((_side(square, cornered) for square in squares.values()), default=1)
+    size = 7 if cornered or any(extent(square.label).real > 0.4 for square in squares.values()) else 9
+    side = max((_side(square, cornered, size) for square in squares.values()), default=1)
     height, width = len(grid.rows), max(map(len, grid.rows), default=0)
 
     def centre(row: float, column: float) -> complex:
         return complex(column, -row) * side
 
     shapes = [
-        shape for cell, square in squares.items() for shape in _square(square, centre(*cell), side, cornered)
+        shape
+        for cell, square in squares.items()
+        for shape in _square(square, centre(*cell), side, cornered, size)
     ]
     shapes += [Path([centre(r - 0.5, -0.5), centre(r - 0.5, width - 0.5)], "rule") for r in range(1, height)]
     shapes += [Path([centre(-0.5, c - 0.5), centre(height - 0.5, c - 0.5)], "rule") for c in range(1, width)]
@@ -34,19 +37,15 @@ def draw_grid(grid: Grid) -> list[Shape]:
     return shapes
 
 
-def _side(square: Square, cornered: bool) -> float:
+def _side(square: Square, cornered: bool, size: float) -> float:
     """The least side that holds what is in the square."""
-    words = 2 * max(extent(square.value).real, extent(square.label, _label_size(square, cornered)).real)
+    words = 2 * max(extent(square.value).real, extent(square.label, size).real)
     if square.arrows and square.value:
         return max(1.3, words + 0.6)
     return max(1.1 if cornered else 0.8, words + 0.2)
 
 
-def _label_size(square: Square, cornered: bool) -> float:
-    return 7 if cornered or extent(square.label).real > 0.4 else 9
-
-
-def _square(square: Square, centre: complex, side: float, cornered: bool) -> list[Shape]:
+def _square(square: Square, centre: complex, side: float, cornered: bool, size: float) -> list[Shape]:
     shapes: list[Shape] = []
     if square.wall or square.shaded:
         shapes.append(
@@ -56,9 +55,9 @@ def _square(square: Square, centre: complex, side: float, cornered: bool) -> lis
         shapes.append(box(centre - _CORNER * (side - 0.14), centre + _CORNER * (side - 0.14)))
     colour = "paper" if square.wall else "ink"
     if square.label:
-        half, margin = extent(square.label, 7), 0.1 if square.terminal else 0.04
+        half, margin = extent(square.label, size), 0.1 if square.terminal else 0.04
         corner = complex(half.real + margin + 0.04 - side / 2, side / 2 - half.imag - margin)
-        shapes.append(Label(centre + corner * cornered, square.label, _label_size(square, cornered), colour))
+        shapes.append(Label(centre + corner * cornered, square.label, size, colour))
     if square.value:
         shapes.append(Label(centre, square.value, 9, colour))
     for direction in (_DIRECTIONS[arrow] for arrow in square.arrows):

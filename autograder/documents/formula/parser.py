@@ -10,6 +10,7 @@ from autograder.documents.markup import MarkupError
 from autograder.text import plain
 from reference.content import TEX_ESCAPES
 
+LINES_KEPT_TOGETHER = 12  # A longer display may run on to the next page.
 FRACTIONS = ("frac", "tfrac", "dfrac")
 _ARGUMENTS = dict.fromkeys((*FRACTIONS, "binom"), 2) | dict.fromkeys(
     ("sqrt", "mathrm", "mathit", "mathbf", "mathbb", "mathcal", "hat", "bar", "tilde", "overline", "pmod"), 1

@@ -64,6 +64,8 @@ def _sign(sign: Sign) -> str:
         return f"#h({sign.text}em);"
     if sign.kind == "word":
         return f"op({string(sign.text)}, limits: #{str(sign.text in WORDS_WITH_LIMITS).lower()})"
+    if sign.text == "∣":  # As a relation it would let a line end in the middle of P(a | b).
+        return '#h(0.22em);class("normal", \\u{2223})#h(0.22em);'
     if sign.text == "mod":
         return 'class("binary", "mod")'
     if sign.text in "|‖" and sign.kind != "ordinary":
