@@ -43,7 +43,7 @@ def read_spreadsheet(path: Path, terminal: Sequence[str] = ()) -> Listing:
     return Listing(_with_decimal_points(lines), _terminals(lines, declared))
 
 
-def _rows(text: str, separator: str, path: Path) -> Iterator[tuple[list[str], Source]]:
+def csv_rows(text: str, separator: str, path: Path) -> Iterator[tuple[list[str], Source]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
@@ -58,7 +58,7 @@ def _after_header(text: str, path: Path) -> tuple[Iterator[tuple[list[str], Sour
     """The rows below the header, the header, and where it has each of our columns."""
     nearest: tuple[set[str], Source] = set(), Source(path)
     for separator in SEPARATORS:
-        rows = _rows(text, separator, path)
+        rows = csv_rows(text, separator, path)
         for _, (row, place) in zip(range(HEADER_WITHIN), rows):
             names = [_SPELLINGS.get(re.sub(r"[\s_.-]", "", cell.lower()), "") for cell in row]
             found = set(names) - {""}
@@ -117,3 +117,6 @@ def _terminals(lines: Sequence[Line], declared: set[str]) -> dict[str, Source]:
                 "If it ends the episode, add a row with only its name."
             )
     return ends
+
+
+_rows = csv_rows
