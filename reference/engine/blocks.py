@@ -45,23 +45,32 @@ def sparse_order(rows: Sequence[Iterable[int]], budget: int) -> list[int] | None
     for i, row in enumerate(uses):
         for j in row:
             used_by[j].add(i)
-    queue = [(len(uses[i]) * len(used_by[i]), i) for i in range(len(rows))]
+    cost = [len(row) * len(column) for row, column in zip(uses, used_by)]
+    queue = [(work, i) for i, work in enumerate(cost)]
     heapify(queue)
-    order: dict[int, None] = {}
+    order = []
     while queue:
         queued, k = heappop(queue)
-        if k in order or queued != len(uses[k]) * len(used_by[k]):
+        if queued != cost[k]:
             continue
         budget -= queued
         if budget < 0:
             return None
-        order[k] = None
-        for i in used_by[k]:
-            uses[i] |= uses[k]
-            uses[i] -= {i, k}
-        for j in uses[k]:
-            used_by[j] |= used_by[k]
-            used_by[j] -= {j, k}
-        for i in uses[k] | used_by[k]:
-            heappush(queue, (len(uses[i]) * len(used_by[i]), i))
-    return list(order)
+        order.append(k)
+        cost[k] = -1
+        columns, users = uses[k], used_by[k]
+        for i in users:
+            row = uses[i]
+            row |= columns
+            row.discard(i)
+            row.discard(k)
+        for j in columns:
+            column = used_by[j]
+            column |= users
+            column.discard(j)
+            column.discard(k)
+        for i in columns | users:
+            if (work := len(uses[i]) * len(used_by[i])) != cost[i]:
+                cost[i] = work
+                heappush(queue, (work, i))
+    return order

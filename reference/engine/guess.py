@@ -35,8 +35,8 @@ class Guesser:
         is_dense = self.size <= DENSE
         for i, burst in enumerate(SHORT_BURSTS if is_dense else GROWING_BURSTS):
             for _ in range(burst):
-                Q = R + np.bincount(self.row_of, self.weights * V[self.targets])
-                V = Q[policy]
+                Q = R + np.bincount(self.row_of, self.weights * V.take(self.targets))
+                V = Q.take(policy)
                 np.maximum.at(V, self.state_of, Q)
             noise = 1e-13 * np.abs(V).max() if is_dense else 1e-15 * np.abs(V)
             if i and (V - Q[policy] <= noise).all():
