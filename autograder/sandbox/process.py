@@ -11,7 +11,7 @@ import time
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from autograder.sandbox import walls
 from autograder.sandbox.scratch import Scratch
@@ -97,6 +97,7 @@ class WorkerProcess:
     def _write(self) -> None:
         assert self._process.stdin
         with suppress(OSError), self._process.stdin as pipe:
+            _widen(pipe)
             while request := self._requests.get():
                 pipe.write(request)
                 pipe.flush()
@@ -104,11 +105,7 @@ class WorkerProcess:
     def _read(self) -> None:
         assert self._process.stdout
         with self._process.stdout as pipe:
-            if sys.platform == "linux":
-                import fcntl
-
-                with suppress(OSError):  # Room for the worker to go on while we are busy.
-                    fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+            _widen(pipe)
             while chunk := os.read(pipe.fileno(), _PIPE_BYTES // 4):
                 self._chunks.put(chunk)
                 time.sleep(_GATHER_SECONDS)
@@ -153,3 +150,12 @@ class WorkerProcess:
                 self._ended = not self._chunks.get(timeout=1)
         self.scratch.remove()
         return code
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """So that the worker does not wait for us, and seem asleep, while we are busy."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)

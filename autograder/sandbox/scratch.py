@@ -1,5 +1,6 @@
 """The one folder that a worker may write in: a copy of the upload, measured and then removed."""
 
+import errno
 import os
 import shutil
 import subprocess
@@ -35,10 +36,9 @@ class Scratch:
             try:
                 size += os.lstat(path).st_size
                 pending += [os.path.join(path, name) for name in os.listdir(path)]
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError:  # Nested too deeply to measure.
-                return True
+            except OSError as error:  # Most are plain files, or have just been removed.
+                if error.errno == errno.ENAMETOOLONG:
+                    return True
         return files > MAX_FILES or size > MAX_MEGABYTES << 20
 
     def remove(self) -> None:
