@@ -59,7 +59,7 @@ def load(text: str, first_line: int = 1, max_nodes: int = MAX_NODES) -> Node:
         mark = error.context_mark if unclosed else error.problem_mark
         message = ", ".join(filter(None, [error.context, error.problem]))
         raise YamlError(first_line + (mark.line if mark else 0), message) from None
-    except (yaml.YAMLError, ValueError):
+    except (yaml.YAMLError, UnicodeError):
         bad = yaml.reader.Reader.NON_PRINTABLE.search(text)
         line = first_line + text.count("\n", 0, bad.start() if bad else 0)
         raise YamlError(line, "it holds a character that YAML does not allow") from None

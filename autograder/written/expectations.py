@@ -1,5 +1,6 @@
 """What each form expects, in words and as an empty answer to fill in."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from autograder.text import clip
@@ -14,11 +15,14 @@ def _listed(names: Any) -> str:
     return clip(", ".join(names), 400)
 
 
+def _call(name: str, domains: Sequence[str]) -> str:
+    """T(s, a, s') from the domains S, A, S."""
+    letters = (domain[0].lower() + "'" * domains[:i].count(domain) for i, domain in enumerate(domains))
+    return f"{name}({', '.join(letters)})"
+
+
 def _names(form: Form) -> str:
-    functions = [
-        f"{name}({', '.join('_' * len(places))})" for name, places in form.get("functions", {}).items()
-    ]
-    return _listed([*form["variables"], *functions])
+    return _listed([*form["variables"], *(_call(*each) for each in form.get("functions", {}).items())])
 
 
 def inner_forms(form: Form) -> dict[str, Form]:

@@ -77,7 +77,8 @@ def tokenize(text: str, vocabulary: Vocabulary, decimal_comma: bool) -> list[Tok
         if function[:1] == "P" and function[1:]:  # P(X = x) is PX(x).
             text = re.sub(rf"(?i)\bPr?\s*[(\[]\s*{re.escape(function[1:])}\s*==?", f"{function}(", text)
     indices = [first or second for first, second in _INDEX.findall(text)]
-    domains = [domain for domains in vocabulary.functions.values() for domain in domains]
+    every_domain = (domain for domains in vocabulary.functions.values() for domain in domains)
+    domains = [domain for domain in every_domain if re.search(rf"\bin +{re.escape(domain)}\b", text)]
     known = {name: Token("name", name, name) for name in [*indices, *domains, *vocabulary.variables]}
     known |= {name: Token("function", name, name) for name in vocabulary.functions}
     known |= {alias: known[name] for alias, name in vocabulary.aliases.items() if name in known}

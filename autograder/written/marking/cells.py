@@ -119,10 +119,8 @@ def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
         wrong = [place for place in wrong if place not in followed]
         names = tuple(_mistakes(answer, typed, expected, wrong, (exact, rounded))) if wrong else ()
     remarks = list(_remarks(typed, expected, wrong, followed, context.reveal))
-    if isinstance(answer, Policy) and any(_is_right(expected[p], typed[p], context) for p in wrong):
-        remarks.append(
-            "Looking one step ahead is not enough here: following your policy does not earn the values."
-        )
+    if isinstance(answer, Policy) and answer.right_at and wrong:
+        remarks.append("A policy is judged by the values that following it earns, not by one look-ahead.")
     credit = Fraction(len(right) + len(followed), len(expected)) if expected else Fraction(1)
     return Mark(credit, tuple(remarks), names)
 
@@ -189,13 +187,15 @@ def _remarks(
     for place in wrong[:MAX_LISTED]:
         cell, where = expected[place], _where(place)
         key = show_number(rational(cell.value)) if isinstance(cell, Number) else cell.typed()
-        right = f"; the key has {key}" if reveal and key != _shown(typed[place]) else ""
-        yield f"{where + ': ' if where else ''}{_shown(typed[place])} is not right{right}."
+        verdict = f"is not right; the key has {key}" if reveal else "is not right"
+        if reveal and key == _shown(typed[place]) and isinstance(cell, Choice):
+            verdict = "is the key's action, but the rest of your policy does not let it earn its value"
+        yield f"{where + ': ' if where else ''}{_shown(typed[place])} {verdict}."
     if more := len(wrong[MAX_LISTED:]):
         yield f"And {more} more."
     if absent := [_where(place) for place in expected if place not in typed]:
         listed = f": {'; '.join(absent[:MAX_LISTED])}{'; ...' * (len(absent) > MAX_LISTED)}" if reveal else ""
         yield f"{len(absent)} of {len(expected)} entries missing{listed}."
     if followed:
-        which = "This differs" if followed == [()] else f"{len(followed)} more of the entries differ"
-        yield f"{which} from the key only by following rightly from your earlier work, at no further cost."
+        which = "This" if followed == [()] else "; ".join(map(_where, followed[:MAX_LISTED])) + ":"
+        yield f"{which} follows rightly from your earlier work, so it costs nothing more."

@@ -55,7 +55,7 @@ def _mark_at_points(answer: Formula, expression: Expression, context: Context, k
     slack = half_unit(answer.places) if answer.places is not None and expression.has_decimal else 0
 
     def agrees(value: Fraction, right: Any) -> bool:
-        return equal(value, right) or abs(value - rational(right)) <= slack * max(1, abs(value))
+        return equal(value, right) or abs(value - rational(right)) <= slack * max(Fraction(1), abs(value))
 
     def reproduces(function: Callable[[Point], Any]) -> bool:
         try:
@@ -84,11 +84,10 @@ def _mark_at_points(answer: Formula, expression: Expression, context: Context, k
 def _counterexample(answer: Formula, point: Point, value: Fraction, right: Any, reveal: bool) -> str:
     if answer.functions or not reveal:
         return "This does not always agree with the right answer."
-    shown = (
-        (lambda x: str(bool(x)).lower())
-        if isinstance(answer, Condition)
-        else lambda x: show_number(rational(x))
-    )
+
+    def shown(x: Any) -> str:
+        return str(bool(x)).lower() if isinstance(answer, Condition) else show_number(rational(x))
+
     where = ", ".join(f"{name} = {show_number(rational(point[name]))}" for name in answer.variables)
     return f"At {where or 'every point'} yours is {shown(value)}, where {shown(right)} is right."
 

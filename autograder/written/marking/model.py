@@ -42,7 +42,7 @@ def rational(x: Any) -> Fraction:
 
 def equal(given: Fraction, right: Any) -> bool:
     error = FLOAT_ERROR if isinstance(right, float) else IRRATIONAL_ERROR
-    return given == right or abs(given - rational(right)) <= error * max(1, abs(given))
+    return bool(given == right) or abs(given - rational(right)) <= error * max(Fraction(1), abs(given))
 
 
 def half_unit(places: int) -> Fraction:

@@ -22,6 +22,7 @@ _MAX_REPEATS = 5
 _MAX_REPAIR_DEPTH = 5
 _START = re.compile(r"""(\s*)["']?([^\s:="'#-][^\s:="']{0,80})["']?\s*(?:[:=]|\s|$)""")
 _KEY = re.compile(r"""\s*(?:["']([^"']{1,80})["']|([^:]{1,80})):(.*)""")
+_TIGHT_COLON = re.compile(r"^([\w/.'(), -]{1,80}:)(?=[^\s:/][^:]*$)")
 _COMMA_IN_BRACES = re.compile(r"(?<=:)( +[-−]?\d+),(\d+ *)(?=[,}])")
 
 
@@ -63,9 +64,9 @@ def split_file(content: bytes, ids: Sequence[str], prose: Collection[str]) -> Ty
 
 
 def _tidied(line: str) -> str:
-    """YAML forbids tabs in the margin, and would split {A: 4,4} at the decimal comma."""
+    """YAML forbids tabs in the margin, needs a space after a colon, and would split {A: 4,4} at the comma."""
     content = line.lstrip(" \t")
-    line = line[: len(line) - len(content)].expandtabs(4) + content
+    line = line[: len(line) - len(content)].expandtabs(4) + _TIGHT_COLON.sub(r"\1 ", content)
     return _COMMA_IN_BRACES.sub(r"\1.\2", line) if "{" in line else line
 
 

@@ -63,9 +63,13 @@ def by_name(node: Node, labels: Sequence[str]) -> tuple[dict[str, list[Node]], l
     if node.items and all(len(item.pairs or ()) == 1 for item in node.items):
         pairs = [pair for item in node.items for pair in item.pairs or ()]
         pairs = pairs if any(names.find(flat(key)) for key, _ in pairs) else None
+    if (
+        pairs and len(pairs) == 1 and ":" in (pairs[0][1].text or "")
+    ):  # YAML takes `A: 1, B: 2` for one pair at best.
+        pairs = _named_pieces(Node(node.line, flat(node, 2000)), names) or pairs
     if pairs := pairs or _named_pieces(node, names):
         found: dict[str, list[Node]] = {}
-        problems = []
+        problems: list[str] = []
         for key, value in pairs:
             if (name := names.find(flat(key, 200))) is not None:
                 found.setdefault(name, []).append(value)
@@ -90,7 +94,9 @@ def _read_named(forms: Mapping[str, Form], node: Node, one_line: bool) -> Readin
         return Reading(None, "unreadable" if problems else "blank", tuple(problems))
     shown = [named(name, reading.shown) for name, reading in readings.items()]
     one_line = one_line and sum(map(len, shown)) <= 100
-    return Reading(readings, "; ".join(shown) if one_line else "\n" + "\n".join(shown), tuple(problems))
+    return Reading(
+        readings, "{" + "; ".join(shown) + "}" if one_line else "\n" + "\n".join(shown), tuple(problems)
+    )
 
 
 def named(name: str, shown: str) -> str:

@@ -170,7 +170,8 @@ def _states_where(condition: str) -> set[int]:
 
 def read_integer_policy(form: Form, typed: Node) -> Reading:
     """(below, first, table, above). A case inside a wider one is an exception to it."""
-    actions, cases = Names.of(form), []
+    actions = Names.of(form)
+    cases: list[tuple[set[int], str]] = []
 
     def read(text: str) -> None:
         for case in split_outside_brackets(

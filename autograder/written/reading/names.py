@@ -65,25 +65,25 @@ class Names:
     def many(self, text: str) -> tuple[str, ...]:
         """In the order of the names, whatever stands between them."""
         require(len(text) <= MAX_LENGTH, f"it is longer than {MAX_LENGTH} characters")
-        if (whole := self.find_start(text)) is not None:
-            return (whole,)
-        found = [self.find_start(piece) for piece in split_outside_brackets(text, ",;/\n") if piece]
-        if None in found or not found:
-            found = list(self._among(_words(text)))
-        if not found:
-            raise self.unknown(text)
+        pieces = [self.find_start(piece) for piece in split_outside_brackets(text, ",;/\n") if piece]
+        if text.strip() not in self._exact and pieces[1:] and None not in pieces:
+            found = pieces
+        elif (whole := self.find(text)) is not None:
+            found = [whole]
+        else:
+            found = self._among(_words(text)) or [self.one(text)]
         return tuple(name for name in self.names if name in found)
 
-    def _among(self, words: list[str]) -> Iterable[str]:
+    def _among(self, words: list[str]) -> list[str | None]:
+        """The names that the words spell, longest first, or none if some word is left over."""
+        found: list[str | None] = []
         while words:
-            for count in range(min(len(words), _LONGEST_NAME), 0, -1):
-                if (name := self.find(" ".join(words[:count]))) is not None:
-                    yield name
-                    break
-            else:
-                if words[0] not in ("and", "or"):
-                    raise self.unknown(words[0])
+            runs = ((n, self.find(" ".join(words[:n]))) for n in range(min(len(words), _LONGEST_NAME), 0, -1))
+            count, name = next((run for run in runs if run[1] is not None), (1, None))
+            if name is not None or words[0] not in ("and", "or"):
+                found.append(name or self.find_start(words[0]))
             words = words[count:]
+        return [] if None in found else found
 
     def unknown(self, text: str) -> Unreadable:
         return Unreadable(f"{clip(text.strip(), 40)!r} is not one of {clip(', '.join(self.names), 300)}")

@@ -45,7 +45,8 @@ def _read_part(form: Form, nodes: Sequence[Node]) -> PartReading:
     own_names = Names(
         form["answer"].get("fields") or form["answer"].get("cells") or form["answer"].get("rows") or ()
     )
-    answers, reasons = [], []
+    answers: list[Node] = []
+    reasons: list[Node] = []
     for node in nodes:
         rest = []
         for key, value in node.pairs or ():

@@ -10,6 +10,8 @@ from reference import content
 from reference.content import Block, Text
 from reference.radicals import terms
 
+LONGEST_DENOMINATOR = 10**5  # Past this a table sets a decimal. JSON is always exact.
+
 Typed: TypeAlias = "str | Sequence[Typed] | Mapping[str, Typed]"
 Form: TypeAlias = dict[str, Any]
 Steps: TypeAlias = Any  # Every function of `reference` by name, perhaps with one step changed by a mistake.
@@ -71,7 +73,8 @@ def _typed(x: Fraction) -> str:
 
 
 def _set(x: Fraction) -> str:
-    return content.tex(x) if content.is_short(x) else content.decimal(x, 6, pad=True) + r"\ldots"
+    short = x.denominator <= LONGEST_DENOMINATOR or content.is_decimal(x)
+    return content.tex(x) if short else content.decimal(x, 4, pad=True) + r"\ldots"
 
 
 def exact_text(x: Any, rational: Callable[[Fraction], str] = _typed) -> str:

@@ -94,7 +94,7 @@ class Table(Answer):
         columns = list(dict.fromkeys(column for row in self.rows.values() for column in row))
         header = [self.headings.get(column, label_text(column)) for column in columns]
         body = [[text(row[c]) if c in row else "–" for c in columns] for row in self.cells.values()]
-        if ONLY_ROW in self.rows:
+        if ONLY_ROW in self.rows and ONLY_ROW not in self.headings:
             return content.Table(header, body, row_headers=0)
         names = [self.headings.get(name, label_text(name)) for name in self.rows]
         return content.Table([self.corner, *header], [[name, *row] for name, row in zip(names, body)])

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reference import estimation
+from reference.content import Block
 from reference.sheets import answers
 from reference.sheets.answers import Steps
 from reference.sheets.answers.base import exact_tex, label_text
 from reference.sheets.questions.planning import transition_list
 from reference.sheets.questions.whiteboard import Worked, factor, lines, name
-from reference.types import Action, Episode, Number, State
+from reference.types import Action, Episode, Number, State, Table
 
 MODEL_MISTAKES = ("wrong-normaliser", "final-transition-dropped")
 
@@ -32,7 +33,7 @@ def learned_model(episodes: Sequence[Episode], places: int = 2) -> Worked:
     samples = estimation.observed_steps(episodes)
 
     def listed(steps: Steps, quantity: str) -> answers.Transitions:
-        P = {step[3]: {} for step in samples} | dict(steps.estimate_model(episodes))
+        P: Table = {step[3]: {} for step in samples} | dict(steps.estimate_model(episodes))
         answer = transition_list(
             dict(sorted(P.items(), key=lambda item: label_text(item[0]))), quantity
         ).answer
@@ -49,7 +50,7 @@ def learned_model(episodes: Sequence[Episode], places: int = 2) -> Worked:
 
     edges = dict.fromkeys((s, a, s2) for s, a, _, s2, _ in samples)
     rewards = {edge: [r for s, a, r, s2, _ in samples if (s, a, s2) == edge] for edge in edges}
-    working = [
+    working: list[Block] = [
         "A probability is the share of that state and action's samples, and a reward is their mean.",
         lines(count_line(samples, *edge) for edge in edges),
         lines(mean_line(rf"\hat R({', '.join(map(name, edge))})", rewards[edge]) for edge in edges),

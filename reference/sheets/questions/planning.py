@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from reference import planning
-from reference.content import Block
+from reference.content import Block, Text
 from reference.mdp import MDP, evaluate, solve
 from reference.sheets import answers
 from reference.sheets.answers import Own, Steps
+from reference.sheets.answers.tables import ONLY_ROW
 from reference.sheets.questions.whiteboard import (
     Worked,
     all_actions,
@@ -43,13 +44,21 @@ def transition_list(P: Table, quantity: str = "probability") -> Worked:
     return Worked(answers.Transitions(entries, list(P), actions, quantity, ignored=ignored), ())
 
 
+def in_tempting_order(P: Table) -> Table:
+    """Where every move leads to a later state, only a sweep from the far end can be done in place."""
+    position = {s: i for i, s in enumerate(live_states(P))}
+    back = any(position.get(o[1], i) < i for s, i in position.items() for a in P[s] for o in P[s][a])
+    return P if back else dict(reversed(list(P.items())))
+
+
 def value_iteration_table(P: Table, gamma: Number, k: int, first: int = 1, places: int = 2) -> Worked:
     """Rows V_first to V_k, labelled V1, V2 and so on."""
     trace, states = planning.value_trace(P, gamma, k), live_states(P)
+    ordered = in_tempting_order(P)
 
     def rule(steps: Steps, own: Own) -> dict[str, Values]:
         before = {i: trace[i - 1] | own.this.get(f"V{i - 1}", {}) for i in range(max(first, 1), k + 1)}
-        swept = {f"V{i}": steps.bellman_sweep(P, V, gamma) for i, V in before.items()}
+        swept = {f"V{i}": steps.bellman_sweep(ordered, V, gamma) for i, V in before.items()}
         return {row: {s: V[s] for s in states} for row, V in swept.items()}
 
     answer = answers.Table(
@@ -80,23 +89,33 @@ def greedy_sets(steps: Steps, P: Table, V: Values, gamma: Number) -> dict[State,
     return {s: steps.best_actions(steps.q_row(P, V, s, gamma)) for s in live_states(P)}
 
 
+def decided(P: Table, greedy: Mapping[State, list[Action]]) -> dict[State, list[Action]]:
+    """Values that tie every action, as all zeros may, are no grounds for follow-through credit."""
+    return {s: tied for s, tied in greedy.items() if len(tied) < len(P[s])}
+
+
 def greedy_actions(
     P: Table, V: Values, gamma: Number, every: bool = False, source: Callable[[Own], Values] | None = None
 ) -> Worked:
     """One look-ahead on V. `source` finds the student's own V in another part, for follow-through."""
 
     def rule(steps: Steps, own: Own) -> dict[State, list[Action]]:
-        return greedy_sets(steps, P, V | (source(own) if source else {}), gamma)
+        return decided(P, greedy_sets(steps, P, V | (source(own) if source else {}), gamma))
 
     best = greedy_sets(planning, P, V, gamma)
     answer = answers.Policy(best, all_actions(P), every, rule=rule, mistakes=["discount-omitted"])
     return Worked(answer, [backups(P, V, gamma, "One look-ahead from each state.")])
 
 
+def _row_of_values(P: Table, V: Values, places: int, symbol: Text) -> answers.Table:
+    cells = {s: V[s] for s in live_states(P)}
+    return answers.Table.of(cells, places=places, corner="$s$", headings={ONLY_ROW: symbol})
+
+
 def optimal_values(mdp: MDP, places: int = 2) -> Worked:
     P, V = mdp.P, solve(mdp).V
     check = backups(P, V, mdp.gamma, "One backup of $V^*$ gives $V^*$ again.")
-    return Worked(answers.Table.of({s: V[s] for s in live_states(P)}, places=places), [check])
+    return Worked(_row_of_values(P, V, places, "$V^*(s)$"), [check])
 
 
 def optimal_q(mdp: MDP, places: int = 2) -> Worked:
@@ -109,21 +128,26 @@ def optimal_policy(mdp: MDP, every: bool = False, source: Callable[[Own], Values
     """With `every`, all the greedy actions. Otherwise any policy that earns V*, or that is greedy on the
     student's own wrong values, if `source` finds those."""
     P, solution = mdp.P, solve(mdp)
-    best = {s: list(dict.fromkeys([a, *solution.best_actions[s]])) for s, a in solution.policy.items()}
+    by_value = mdp.gamma == 1 and not every
 
     def right_at(policy: Mapping[State, Action]) -> list[State]:
-        """Greedy, and not part of a loop of greedy actions that never collects its value."""
-        greedy = {s: a if a in best[s] else best[s][0] for s, a in policy.items()}
-        V = evaluate(mdp, greedy)
-        return [s for s in best if policy[s] in best[s] and (V[s] == solution.V[s] or len(best[s]) == 1)]
+        """Greedy, and not leading into a loop of greedy actions that never collects its value."""
+        greedy = {s: a for s, a in policy.items() if a in solution.best_actions[s]}
+        V = evaluate(mdp, solution.policy | greedy)
+        return [s for s in greedy if V[s] == solution.V[s]]
+
+    def alternatives(s: State) -> list[Action]:
+        others = [a for a in solution.best_actions[s] if a != solution.policy[s]]
+        return [a for a in others if not by_value or s in right_at(solution.policy | {s: a})]
+
+    best = {s: [a, *alternatives(s)] for s, a in solution.policy.items()}
 
     def rule(steps: Steps, own: Own) -> dict[State, list[Action]]:
         V = solution.V | (source(own) if source else {})
         wrong = any(abs(V[s] - solution.V[s]) * 100 > 1 for s in P)
-        return greedy_sets(steps, P, V, mdp.gamma) if wrong else {}
+        return decided(P, greedy_sets(steps, P, V, mdp.gamma)) if wrong else {}
 
-    by_value = right_at if mdp.gamma == 1 and not every else None
-    answer = answers.Policy(best, all_actions(P), every, by_value, rule=rule)
+    answer = answers.Policy(best, all_actions(P), every, right_at if by_value else None, rule=rule)
     return Worked(answer, [backups(P, solution.V, mdp.gamma, "One look-ahead on $V^*$.")])
 
 
@@ -138,7 +162,7 @@ def policy_values(mdp: MDP, policy: Policy, places: int = 2) -> Worked:
         r"Solve $V^\pi(s) = \sum_{s'} T(s,\pi(s),s')\,[R + \gamma V^\pi(s')]$. Each equation holds:",
         policy_backups(P, policy, V, mdp.gamma, r"V^\pi"),
     ]
-    return Worked(answers.Table.of({s: V[s] for s in live_states(P)}, places=places), working)
+    return Worked(_row_of_values(P, V, places, r"$V^\pi(s)$"), working)
 
 
 def q_sweep_table(
@@ -165,7 +189,7 @@ def q_sweep_table(
         corner="$Q_{k+1}(s,a)$",
     )
     V = {s: planning.best_value(Q[s]) for s in P}
-    working = [
+    working: list[Block] = [
         r"Each successor is worth $\max_{a'} Q_k(s',a')$.",
         lines(
             f"Q_{{k+1}}({name(s)}, {name(a)}) = {expectation(P[s][a], V, gamma)}" for s in asked for a in P[s]

@@ -7,8 +7,8 @@ from reference import planning
 from reference.content import Block, Text
 from reference.mdp import MDP, evaluate
 from reference.sheets import answers
-from reference.sheets.answers import Steps
-from reference.sheets.questions.planning import greedy_sets, policy_backups
+from reference.sheets.answers import Own, Steps
+from reference.sheets.questions.planning import decided, greedy_sets, in_tempting_order, policy_backups
 from reference.sheets.questions.whiteboard import Worked, all_actions, backups, live_states
 from reference.types import Number, Policy, Table
 
@@ -60,7 +60,7 @@ class _Trace:
                 if self.sweeps is None:
                     V = evaluate(MDP.from_table(P, self.gamma), policy)
                 elif k:
-                    V = steps.bellman_sweep(planning.following(P, policy), V, self.gamma)
+                    V = steps.bellman_sweep(in_tempting_order(planning.following(P, policy)), V, self.gamma)
                 elif not self.warm:
                     V = planning.zeros(P)
                 rows[row] = {s: V[s] for s in live_states(P)}
@@ -70,6 +70,10 @@ class _Trace:
             rows[row] = {s: sorted(tied, key=lambda a: a != policy[s]) for s, tied in greedy.items()}
             policy = {s: tied[0] for s, tied in rows[row].items()} | own.get(row, {})
         return rows
+
+    def rule(self, steps: Steps, own: Own) -> Rows:
+        rows = self.rows(steps, own.this)
+        return {name: decided(self.P, row) if name.startswith("pi") else row for name, row in rows.items()}
 
     def table(self, places: int) -> answers.Table:
         actions, cells = all_actions(self.P), dict(self.key)
@@ -83,7 +87,7 @@ class _Trace:
         return answers.Table(
             cells,
             places,
-            lambda steps, own: self.rows(steps, own.this),
+            self.rule,
             mistakes,
             corner="$s$",
             headings=headings,

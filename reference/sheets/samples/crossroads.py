@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from reference import estimation
 from reference.content import Block, Direction, Grid, Math, Row, Square, tex
@@ -31,7 +32,7 @@ def episodes(
     routes: Sequence[str], living: Number = -1, exits: Mapping[str, Number] = EXITS
 ) -> list[Episode]:
     return [
-        [(s, POLICY[s], living, s2, False) for s, s2 in (route[:2], route[1:])]
+        [(s, POLICY[s], living, s2, False) for s, s2 in pairwise(route)]
         + [(route[2], "exit", exits[route[2]], "x", True)]
         for route in routes
     ]

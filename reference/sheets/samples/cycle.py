@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from reference import content, estimation, planning
-from reference.content import Row, decimal, tex
+from reference.content import Block, Row, decimal, tex
 from reference.mdp import MDP, solve
 from reference.sheets import answers, questions
 from reference.sheets.answers import Own, Steps
@@ -73,7 +73,7 @@ def cycle_model(given: Parameters) -> Sequence[Section]:
         outcomes = [(theirs[p], s2, theirs[r], False) for s2, (p, r) in UNKNOWNS.items()]
         return {**P, "A": {**P["A"], CLOCKWISE: outcomes}}
 
-    intro = [
+    intro: list[Block] = [
         "An agent moves Clockwise or Counterclockwise among three states. It estimates $T$ and $R$ from the "
         rf"samples below, and then plans on its estimates with $\gamma = {tex(gamma)}$.",
         Row([questions.episodes_table([step for step in seen if step[0] == s], f"From {s}") for s in STATES]),
@@ -124,7 +124,7 @@ def check_model(given: Parameters) -> None:
 def draw_model(random: Random) -> Parameters:
     outcomes = {}
     for s, a in PAIRS:
-        first, second = STATES.replace(s, "")
+        first, second = (other for other in STATES if other != s)
         count = random.integer(1, TRIES - 1) if s == "A" else random.integer(0, TRIES)
         outcomes[f"{s} {a}"] = "".join(random.shuffled(first * count + second * (TRIES - count)))
     rewards = {" ".join(edge): Fraction(random.choice([-10, -10, -5, -5, 0, 0, 5])) for edge in EDGES}
@@ -153,7 +153,9 @@ def q_learning(given: Parameters) -> Sequence[Section]:
         ],
         *questions.q_learning_updates(Q, seen, alpha, gamma, places=3),
     )
-    intro = ["An agent moves Clockwise or Counterclockwise among three states, and learns $Q$ with no model."]
+    intro: list[Block] = [
+        "An agent moves Clockwise or Counterclockwise among three states, and learns $Q$ with no model."
+    ]
     return [Section("5. Q-learning on a cycle", intro, [part])]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from reference import content, features, learning, planning
-from reference.content import Board, Cell, Math, Row, tex
+from reference.content import Block, Board, Cell, Math, Row, tex
 from reference.sheets import questions
 from reference.sheets.answers import Choice, Own, Steps, Table
 from reference.sheets.model import Parameters, Part, Question, Section, require
@@ -46,7 +46,7 @@ def choosing(given: Parameters) -> Sequence[Section]:
             notes=["The original numbers the features in two ways. Food is the first."] * (label == "8.a"),
         )
 
-    intro = [
+    intro: list[Block] = [
         "Pac-Man takes the action with the highest $Q(s,a) = w_1 f_1(s,a) + w_2 f_2(s,a)$. The feature $f_1$ "
         "is $1/(d+1)$ for the distance $d$ to the nearest food after the action, and $f_2$ is the same for "
         "the nearest ghost.",
@@ -130,7 +130,7 @@ def updating(given: Parameters) -> Sequence[Section]:
     def own_error(own: Own) -> Number:
         return own.part("9.2")["sample"] - own.part("9.1")["Q(s, West)"]
 
-    intro = [
+    intro: list[Block] = [
         "Pac-Man estimates $Q(s,a) = w_1 f_1(s,a) + w_2 f_2(s,a)$. After the action, and before any ghost "
         "moves, $f_1$ is 1 over the Manhattan distance to the nearest dot and $f_2$ is the Manhattan "
         "distance to the nearest ghost. Neighbouring dots are 1 apart, each ghost stands on a dot, and a dot "

@@ -1,0 +1,149 @@
+"""What must hold of all five sheets, in the original and in variants."""
+
+import json
+from collections import Counter
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+import yaml
+
+from autograder.documents import render
+from autograder.documents.assignment import handout, key
+from autograder.grading import grade_submission
+from autograder.written import files
+from autograder.written.expectations import inner_forms
+from autograder.written.resolve import worked_sheets
+from reference.sheets import NAMES, sheet_named
+from reference.sheets.variants import plain_parameters, student_variant, work_sheet
+from tests.written.support import built_in, grade, marked, visible
+
+PINNED = json.loads(Path(__file__).with_name("pinned_variants.json").read_text())
+every_sheet = pytest.mark.parametrize("name", NAMES)
+
+
+def test_the_keys_cover_all_107_parts():
+    entries = {}
+    for name in NAMES:
+        entries |= json.loads(json.dumps(files.json_key(worked_sheets(built_in(name)))))
+    assert Counter(entry["graded_by"] for entry in entries.values()) == {
+        "machine": 70,
+        "both": 20,
+        "staff": 17,
+    }
+    assert all(entry["answer"] is not None and entry["question"] for entry in entries.values())
+    assert all(entry["working"] or entry["model_answer"] for entry in entries.values())
+    assert all(entry["rubric"] for entry in entries.values() if entry["graded_by"] != "machine")
+
+
+@every_sheet
+def test_the_key_alone_earns_every_machine_point(name, tmp_path):
+    sheets = worked_sheets(built_in(name))
+    (tmp_path / "answers.yaml").write_text(files.full_answers(sheets), encoding="utf-8")
+    result = grade_submission(tmp_path, built_in(name))
+    parts = files.parts_of(sheets).values()
+    assert result.score == sum(part.machine_points for part in parts) > 0
+    assert result.score + result.staff_points == sum(part.points for part in parts)
+
+
+@every_sheet
+def test_the_template_is_read_without_complaint_and_earns_nothing(name):
+    template = files.answers_template(worked_sheets(built_in(name)))
+    written = grade(name, template)
+    assert yaml.safe_load(template).keys() == files.forms(worked_sheets(built_in(name))).keys()
+    assert not written.notes
+    assert {check.verdict for check in marked(written).values()} == {"missing"}
+
+
+def changes(form, typed, key):
+    """The answer with one value in it made wrong, in every place. `key` is its JSON, which has the ties."""
+    kind = form["kind"]
+    if kind == "either":
+        yield from changes(form["forms"][0], typed, key)
+    elif inner := inner_forms(form):
+        for name, each in inner.items():
+            yield from ({**typed, name: changed} for changed in changes(each, typed[name], key[name]))
+    elif kind in ("number", "formula", "equation"):
+        yield f"{typed} + 1/10"
+    elif kind == "condition":
+        yield f"not ({typed})"
+    elif kind in ("choice", "actions", "set"):
+        others = [
+            option for option in form["options"] if option not in ([key] if isinstance(key, str) else key)
+        ]
+        yield from others[:2]
+        yield from (f"{typed}, {option}" for option in others[:1] if key)
+    elif kind in ("transitions", "graph"):
+        yield typed[1:]
+        yield [*typed[:-1], typed[-1] + (" + 1/10" if kind == "transitions" else f" -> {form['options'][0]}")]
+    elif kind == "integer policy":
+        yield dict(zip(typed, reversed(typed.values())))
+    elif kind == "mdp":
+        yield {"gamma": "1/2", "transitions": ["s, a, end, 1, 0"]}
+
+
+@every_sheet
+def test_changing_any_value_loses_points(name):
+    for each, part in files.parts_of(worked_sheets(built_in(name))).items():
+        if part.answer and part.answer.form()["kind"] != "function":
+            wrong = list(changes(part.answer.form(), part.answer.typed(), part.answer.json()))
+            assert wrong, each
+            for typed in wrong:
+                check = marked(grade(name, json.dumps({each: typed}), only=[each]))[each]
+                assert check.verdict in ("partial", "wrong_answer"), (each, typed)
+
+
+@every_sheet
+def test_what_is_visible_does_not_depend_on_the_key(name):
+    """One file is read under two sets of numbers with the same forms, and is right under only one."""
+    original = worked_sheets(built_in(name))
+    forms, other = files.forms(original), built_in(name)._replace(variant="spring")
+    same = [each for each, form in files.forms(worked_sheets(other)).items() if form == forms[each]]
+    text = json.dumps(
+        {
+            each: part.answer.typed()
+            for each, part in files.parts_of(original).items()
+            if part.answer and each in same
+        }
+    )
+    right, wrong = grade(name, text, only=same), grade(other, text, only=same)
+    assert sum(check.score for check in wrong.checks) < sum(check.score for check in right.checks)
+    assert visible(right) == visible(wrong)
+    assert [c for c in right.checks if c.visibility == "visible"] == [
+        c for c in wrong.checks if c.visibility == "visible"
+    ]
+
+
+@every_sheet
+@pytest.mark.parametrize("variant", ["spring", "fall", "2031"])
+def test_a_variant_has_new_numbers_and_its_key_earns_full_marks(name, variant):
+    assignment = built_in(name)._replace(variant=variant)
+    sheets, original = worked_sheets(assignment), worked_sheets(built_in(name))
+    assert sheets[0].parts.keys() == original[0].parts.keys()
+    assert sheets[0].parameters != original[0].parameters
+    checks = marked(grade(assignment, files.full_answers(sheets)))
+    assert {each for each, check in checks.items() if check.score < check.points} == set(
+        files.functions_of(sheets)
+    )
+    for document in (handout, key):
+        assert render(document(assignment, sheets), "text") != render(document(assignment, original), "text")
+
+
+def digest(parameters):
+    return sha256(json.dumps(plain_parameters(parameters), sort_keys=True).encode()).hexdigest()[:16]
+
+
+@every_sheet
+def test_variants_never_change_between_releases(name):
+    """Students have been given these numbers. A failure here is a fault in the change, not in the file."""
+    sheet = sheet_named(name)
+    drawn = {
+        email: digest(work_sheet(sheet, student_variant("seed", email)).parameters) for email in PINNED[name]
+    }
+    assert drawn == PINNED[name]
+
+
+@every_sheet
+def test_the_original_numbers_can_be_typed_back_as_overrides(name):
+    sheet = sheet_named(name)
+    assert work_sheet(sheet, None, plain_parameters(sheet.parameters)).parameters == sheet.parameters
