@@ -43,13 +43,13 @@ def _as_key(given: Any) -> Any:
     return as_key(given) if isinstance(given, str) else given
 
 
-def _decimal(given: Any) -> Any:
-    return given.replace("−", "-").removesuffix("%").strip() if isinstance(given, str) else given
+def _percent(given: Any) -> Any:
+    return given.removesuffix("%").strip() if isinstance(given, str) else given
 
 
 PointsByName: Any = _choice_of(Amount)
 When = Annotated[Visibility, BeforeValidator(_as_key)]
-Percent = Annotated[float, Field(gt=0, le=100), BeforeValidator(_decimal)]
+Percent = Annotated[float, Field(gt=0, le=100), BeforeValidator(_percent)]
 
 
 class SheetSpec(Strict):
@@ -119,7 +119,7 @@ class AssignmentSpec(Strict):
     """Any word: the whole class gets fresh numbers, drawn from it and the seed."""
     per_student: bool = False
     """Each student gets their own numbers, drawn from their email and the seed."""
-    tolerance: Annotated[float, Field(ge=1e-9, le=1e-2), BeforeValidator(_decimal)] = 1e-6
+    tolerance: float = Field(default=1e-6, ge=1e-9, le=1e-2)
     """How near a function's numbers must be, relative or absolute."""
     visibility: VisibilitySpec = Field(default_factory=VisibilitySpec)
     limits: LimitsSpec = Field(default_factory=LimitsSpec)

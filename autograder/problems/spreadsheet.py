@@ -117,6 +117,3 @@ def _terminals(lines: Sequence[Line], declared: set[str]) -> dict[str, Source]:
                 "If it ends the episode, add a row with only its name."
             )
     return ends
-
-
-_rows = csv_rows

@@ -1,0 +1,56 @@
+"""What Gradescope would show at once for the files in the kit's folder."""
+
+from pathlib import Path
+
+from autograder.errors import UploadError, UsageError
+from autograder.intake import open_upload
+from autograder.interfaces import INTERFACES
+from autograder.kit.contents import Settings
+from autograder.marks import Check
+from autograder.sandbox.runner import Sandbox
+
+ANSWERS = "answers.yaml"
+
+
+def check_code(kit: Path, settings: Settings, names: list[str]) -> tuple[list[Check] | None, list[str]]:
+    """The checks and the notes. The checks are None if the code cannot be run at all."""
+    interface, notes = INTERFACES[settings.interface], []
+    try:
+        with (
+            open_upload(kit, interface.files) as upload,
+            Sandbox(upload, interface, settings.limits, isolation="none") as sandbox,
+        ):
+            notes += [*upload.notes, *upload.problems.values()]
+            visible = settings.visible_checks(kit, names)
+            checks = visible.judge(sandbox.run(visible.batches), sandbox.uses)
+            return checks, [*notes, *sandbox.notes]
+    except UploadError as error:
+        return None, [*notes, str(error)]
+
+
+def check_answers(kit: Path, settings: Settings, names: list[str]) -> Check:
+    """How answers.yaml is read. The kit has no way to know whether it is right."""
+    try:
+        from autograder.written.reading import how_read, read_answers, reading_notes
+    except ModuleNotFoundError as error:
+        if error.name != "yaml":
+            raise
+        raise UsageError(
+            f"reading {ANSWERS} needs PyYAML. Run: python -m pip install -r requirements.txt"
+        ) from None
+    try:
+        with open_upload(kit, [ANSWERS]) as upload:
+            content, notes = upload.files[ANSWERS].read_bytes(), list(upload.notes)
+    except UploadError as error:
+        return Check("", ANSWERS, "unreadable", "visible", feedback=str(error))
+    forms = {name: form or {"answer": None, "prose": True} for name, form in settings.forms.items()}
+    read = read_answers(content, forms)
+    shared = {name: forms[name] for name in names if settings.forms[name]}
+    check = how_read(read, shared)
+    if personal := [name for name in names if not settings.forms[name]]:
+        notes.append(
+            f"What to type depends on your own numbers in {', '.join(personal)}. "
+            "Gradescope shows how it reads those."
+        )
+    notes += reading_notes(read, shared)
+    return check._replace(feedback="\n".join([check.feedback, *[""] * bool(notes), *notes]))

@@ -1,0 +1,97 @@
+"""student.zip: the starter, the template, the handout, and check.py with just the modules that it needs."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from autograder.assignment import Assignment
+from autograder.errors import GraderFault
+from autograder.functions import FUNCTIONS, starter
+from autograder.interfaces import INTERFACES
+from autograder.judge.data import Suite
+from autograder.kit.checking import ANSWERS
+from autograder.kit.contents import CASES, SETTINGS, Settings
+from autograder.release.archive import with_line_feeds, zipped
+from autograder.release.modules import ROOT, needed_by
+from autograder.release.readme import readme
+from autograder.written import files
+from autograder.written.resolve import worked_sheets
+from reference.sheets.model import WorkedSheet
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_ENTRIES = (
+    "autograder.kit.command",
+    "autograder.kit.debugging",
+    "autograder.interfaces.scripted",
+    "autograder.sandbox.worker.main",
+)
+_SECRET = (
+    "reference",
+    *(
+        f"autograder.{name}"
+        for name in ("functions", "courses", "suite", "audit", "judge.hidden", "written.marking")
+    ),
+)
+_TRIAL_VARIANTS = 20
+_OWN_NUMBERS = """\
+# You have your own numbers. Type your email address after the colon, and submit this file to Gradescope.
+# The results show your questions, and the lines to put in this file in place of these.
+student:
+"""
+
+
+def student_zip(assignment: Assignment, suite: Suite, handout: bytes) -> bytes:
+    sheets = worked_sheets(assignment)
+    points = {name: str(each) for name, each in assignment.functions.items()}
+    forms = _forms(assignment, sheets)
+    settings = Settings(
+        assignment.title, assignment.interface, points, assignment.tolerance, assignment.limits, forms
+    )
+    visible = {key: data for key, data in suite.without_secrets().sections.items() if key[1] in points}
+    code = _starter(assignment, sheets)
+    libraries = [*["pyyaml"] * bool(sheets), *["numpy"] * bool(points or code), "pytest"]
+    texts = {
+        "README.md": readme(assignment, has_starter=bool(code)),
+        "requirements.txt": "".join(f"{library}\n" for library in libraries),
+        "solution.py": code,
+        ANSWERS: _OWN_NUMBERS if assignment.per_student else files.answers_template(sheets) if sheets else "",
+    }
+    return zipped(
+        {
+            **_program(assignment.interface),
+            **{name: text.encode() for name, text in texts.items() if text},
+            SETTINGS: settings.to_bytes(),
+            CASES: Suite(visible, "").to_bytes(),
+            "handout.pdf": handout,
+        }
+    )
+
+
+def _starter(assignment: Assignment, sheets: Sequence[WorkedSheet]) -> str:
+    """A course with an interface of its own hands out its own starter."""
+    if assignment.interface != "coding":
+        return ""
+    functions = [FUNCTIONS[name] for name in assignment.functions]
+    pieces = [starter(functions, assignment.tolerance) if functions else "", files.starter_code(sheets)]
+    return "\n\n".join(filter(None, pieces))
+
+
+def _forms(assignment: Assignment, sheets: Sequence[WorkedSheet]) -> Mapping[str, Any]:
+    """A form that follows a student's numbers, as the rows of a table may, is left out."""
+    forms = files.forms(sheets)
+    if not assignment.per_student:
+        return forms
+    trials = [files.forms(worked_sheets(assignment, f"trial {i}")) for i in range(_TRIAL_VARIANTS)]
+    return {
+        name: form if all(trial.get(name) == form for trial in trials) else None
+        for name, form in forms.items()
+    }
+
+
+def _program(interface: str) -> dict[str, bytes]:
+    modules = needed_by([*_ENTRIES, INTERFACES[interface].driver])
+    if leaked := sorted(modules.keys() & set(_SECRET)):
+        raise GraderFault(f"The kit would hold {', '.join(leaked)}, which students must not have.")
+    paths = {path.relative_to(ROOT).as_posix(): path for path in modules.values()}
+    paths |= {name: _TEMPLATES / name for name in ("check.py", "test_visible.py", "pytest.ini")}
+    return {name: with_line_feeds(path.read_bytes()) for name, path in paths.items()}

@@ -1,0 +1,71 @@
+"""The kit's README: only what bears on this assignment."""
+
+import re
+
+from autograder.assignment import Assignment
+from autograder.gradescope.rules import allowance
+from autograder.interfaces import INTERFACES
+from autograder.judge.feedback import listed
+from autograder.kit.checking import ANSWERS
+from autograder.report.summary import points
+
+_INSTALL = """\
+You need Python 3.10 or later. On macOS and Linux it may be called `python3`.
+
+    python -m pip install -r requirements.txt    # once
+    python check.py"""
+_CODE = """\
+`check.py` runs the visible checks, with the same verdicts and feedback as Gradescope. To check one function:
+
+    python check.py {name}
+
+Hidden checks try other cases, so follow the handout and not just these examples.
+`pytest` runs the same cases one by one: put a breakpoint in your function, and debug a failing test."""
+_WRITTEN = """\
+`check.py` shows how each written answer is read, and which are blank or unreadable.
+It cannot tell whether they are right."""
+
+
+def readme(assignment: Assignment, has_starter: bool) -> str:
+    runs_code = has_starter or bool(assignment.functions)
+    code = [f"`{name}`" for name in INTERFACES[assignment.interface].files if runs_code]
+    steps = []
+    if has_starter:
+        steps.append("Write the functions in `solution.py`. The questions are in `handout.pdf`.")
+    elif runs_code:
+        steps.append(f"Follow your course's handout, and put your {listed(code)} in this folder.")
+    if assignment.per_student:
+        steps.append(
+            f"You have your own numbers. Unless you were sent them, submit `{ANSWERS}` as it is: "
+            "Gradescope then shows your questions, and the lines to put in that file."
+        )
+    elif assignment.sheets:
+        steps.append(f"Type your answers to the written questions of `handout.pdf` in `{ANSWERS}`.")
+    upload = listed([*code, *[f"`{ANSWERS}`"] * bool(assignment.sheets)])
+    paragraphs = [
+        "# " + re.sub(r"([\\`*_\[\]<>&#~$|])", r"\\\1", assignment.title),
+        *steps,
+        "## Check your work",
+        _INSTALL,
+        _CODE.format(name=next(iter(assignment.functions))) if assignment.functions else "",
+        _WRITTEN if assignment.sheets else "",
+        "## Submit",
+        f"Upload {upload} to Gradescope{', with any helper modules of your own' * runs_code}.",
+        *_rules(assignment),
+    ]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _rules(assignment: Assignment) -> list[str]:
+    rules = []
+    if late := assignment.late_penalty:
+        grace = f", after a grace period of {late.grace_minutes} minutes" * bool(late.grace_minutes)
+        most = f", up to {points(late.most_percent)}%" * (late.most_percent < 100)
+        rules.append(
+            f"Late work loses {points(late.percent_per_day)}% for each day or part of a day{grace}{most}."
+        )
+    if limit := assignment.submission_limit:
+        rules.append(
+            f"You have {allowance(limit)}. A further one is not graded, and you keep your last score."
+        )
+    return rules
