@@ -93,7 +93,9 @@ def _block(block: Block) -> str:
         if halves := halved(block):
             return f"titled({_content(block.caption)}, {_block(halves)})"
         return "{" + "; ".join(f"centred({_table(piece)})" for piece in cut_across(block)) + "}"
-    return f"[{_blocks(describe(block))}]" if too_dense(block) else f"centred(shrunk({_figure(block)}))"
+    if too_dense(block):
+        return f"[{_blocks(describe(block))}]"
+    return f"illustration({_figure(block._replace(caption=''))}, {_content(block.caption)})"
 
 
 def _display(formula: Formula) -> str:

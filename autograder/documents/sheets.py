@@ -46,7 +46,8 @@ def _contract(part: Part) -> Sequence[Block]:
     """What a function gets and gives, as its starter says."""
     if not isinstance(part.answer, Function):
         return []
-    doc = textwrap.fill(f'"""{part.answer.doc}"""', 88, initial_indent="    ", subsequent_indent="    ")
+    words = " ".join(part.answer.doc.split())
+    doc = textwrap.fill(f'"""{words}"""', 88, initial_indent="    ", subsequent_indent="    ")
     return [Code(f"def {part.answer.name}({', '.join(part.answer.parameters)}):\n{doc}", "python")]
 
 

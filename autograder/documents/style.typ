@@ -85,6 +85,7 @@
   let heads = if header == () { 0 } else { 1 }
   let body = {
     set text(9.5pt)
+    set par(leading: 0.9em)
     table(
       columns: aligns.len(), align: (x, y) => aligns.at(x) + horizon, inset: (x: 6pt, y: 5.5pt), stroke: 0.4pt + c.rule,
       fill: (x, y) => if y < heads or x < row-headers { c.faint } else { c.paper },
@@ -106,6 +107,12 @@
     if caption != [] { block(above: 0.7em, words) }
   }))
 }
+
+// A figure on its own. Its caption keeps its size however much the drawing shrinks.
+#let illustration(drawing, caption) = block(width: 100%, spacing: 1.1em, breakable: false, align(center, {
+  shrunk(drawing)
+  if caption != [] { block(above: 0.7em, captioned(caption)) }
+}))
 
 #let tag((x, y), size, colour, words) = move(
   dx: x - 15cm, dy: y - 1cm, block(width: 30cm, height: 2cm, align(center + horizon, text(size, fill: colour, words))),
