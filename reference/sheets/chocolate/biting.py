@@ -53,8 +53,7 @@ def model(bar: Bar, P: Model) -> Part:
         "1.a",
         [
             "Give the transition function: every `s, a, s', probability` whose probability is not 0, one to "
-            "a line. Then list the states and actions, and explain why the number of squares left is all "
-            "that a state needs to hold."
+            "a line. Then explain why the number of squares left is all that a state needs to hold."
         ],
         replace(answer, aliases=ALIASES),
         [
@@ -68,7 +67,6 @@ def model(bar: Bar, P: Model) -> Part:
                 "squares are left. What a bite does and pays depends on nothing else, so the state is Markov."
             ],
             [
-                "Lists all the states, the terminal one among them, and the three actions.",
                 "Explains that the count determines what is left of the bar.",
                 "Says that transitions and rewards do not depend on how the state was reached.",
             ],

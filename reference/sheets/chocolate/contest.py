@@ -20,11 +20,11 @@ INTRO = [
     "the rank of his flower and $Y$ the rank of hers."
 ]
 SHAPES = {
-    "uniform": "all ranks are equally likely",
-    "rising": "every rank is more likely than the one below it",
-    "level then rising": "several of the lowest ranks are equally likely, and then it rises",
     "falling": "every rank is less likely than the one below it",
+    "rising": "every rank is more likely than the one below it",
     "hump": "a middle rank is the most likely",
+    "uniform": "all ranks are equally likely",
+    "level then rising": "several of the lowest ranks are equally likely, and then it rises",
 }
 SOURCE = """def best_cutoff(ethan, fiona):
     def chance_to_win(r_f):
@@ -99,9 +99,9 @@ def distributions(n: int) -> Part:
     return Part(
         "3.c.ii",
         [
-            f"For $n = {n}$, sketch $P(X = x)$ when Ethan lets `all but one`, `one` and `half` of the "
-            r"flowers pass: $r_e = n - 1$, $1$ and $\lfloor n/2 \rfloor$. Justify each shape; you need no "
-            "formula. Type the name of each shape:",
+            f"For $n = {n}$, sketch or describe $P(X = x)$ when Ethan lets `all but one`, `one` and `half` "
+            r"of the flowers pass: $r_e = n - 1$, $1$ and $\lfloor n/2 \rfloor$. Justify each shape; you "
+            "need no formula. Type the name of each shape:",
             Items([f"**{name}**: {meaning}" for name, meaning in SHAPES.items()]),
         ],
         Table.of({name: Choice(list(SHAPES), [shape(chances)]) for name, chances in ranks.items()}),
@@ -120,9 +120,9 @@ def distributions(n: int) -> Part:
                 ),
             ],
             [
-                "Sketches and explains the uniform distribution of the last flower.",
-                "Sketches a steady rise, because a higher rank beats the first flower more often.",
-                "Sketches a peak at the top ranks over a level floor, and says where the floor comes from.",
+                "Explains the uniform distribution of the last flower.",
+                "Explains the steady rise: a higher rank beats the first flower more often.",
+                "Explains the peak at the top ranks, and where the level floor comes from.",
             ],
         ),
         points=3,

@@ -73,11 +73,11 @@ def calls() -> list[Call]:
 PART = Part(
     "1.d.iii",
     [
-        "Draw an MDP as a graph, with an edge from $s$ to $s'$ for each action that can lead there. For this "
-        "bar the graph has no cycle. Take any MDP whose graph has no cycle and which has one terminal state. "
-        "Write `dag_policy(P, gamma)` in `solution.py`, to return an optimal policy in time linear in the "
-        r"number of states and edges, for $\gamma = 1$ and for any $\gamma < 1$. Explain why it is right and "
-        "why it is linear."
+        "Think of an MDP as a graph, with an edge from $s$ to $s'$ for each action that can lead there. For "
+        "this bar the graph has no cycle. Take any MDP whose graph has no cycle and which has one terminal "
+        "state. Write `dag_policy(P, gamma)` in `solution.py`, to return an optimal policy in time linear in "
+        r"the number of states and edges, for $\gamma = 1$ and for any $\gamma < 1$. Explain why it is right "
+        "and why it is linear."
     ],
     Function("dag_policy", ["P", "gamma"], DOC, SOURCE, calls),
     prose=Prose(

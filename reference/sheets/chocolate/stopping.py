@@ -113,8 +113,8 @@ def by_poison_and_discount(bar: Bar, s: int) -> Part:
         "1.c.ii",
         [
             "Now let every poison square pay $P$, a negative number. When is it better to bite than to stop? "
-            "Give a condition on `P` and `gamma`. Then shade that region on the axes, and label the "
-            "important points"
+            "Give a condition on `P` and `gamma`. Then shade that region on the axes, or describe it in "
+            "`reasoning`, and give the important points"
             + (f", among them the one on the boundary with $P = {tex(bar.poison)}$." if crosses else ".")
         ],
         Condition(
@@ -128,7 +128,7 @@ def by_poison_and_discount(bar: Bar, s: int) -> Part:
         Prose(
             [region],
             [
-                f"Draws a straight line from {labelled[0][1]} to {labelled[-1][1]}.",
+                f"Gives a straight line from {labelled[0][1]} to {labelled[-1][1]}.",
                 "Shades the side of milder poison and larger discount factor.",
                 *[rf"Marks $\gamma = {tex(least)}$ at $P = {tex(bar.poison)}$."] * crosses,
             ],

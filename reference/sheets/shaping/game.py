@@ -1,12 +1,6 @@
-"""Question 1: Alice and Bob's number game.
+"""Question 1: Alice and Bob's number game."""
 
-Three states matter. From `near`, a move towards the goal lands on it after A and on `past` after B.
-From `past` it lands on the goal after A and stays after B. From `far` it lands on `near` or on the goal.
-"""
-
-from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from reference import content
 from reference.content import Block, Math, exact, tex
@@ -15,22 +9,16 @@ from reference.sheets.answers import (
     Condition,
     Fields,
     Formula,
-    IntegerPolicy,
     Number,
-    Point,
     Table,
-    Tails,
     grid,
-    yes_no,
 )
 from reference.sheets.model import Parameters, Part, Question, Section, require
 from reference.sheets.randomness import Random
-from reference.sheets.shaping.rules import Game
+from reference.sheets.shaping.rules import CHANCES, Game
+from reference.sheets.shaping.undiscounted import in_the_limit, limited_turns
 
-CHANCES = [Fraction(1, 2), Fraction(4, 7), Fraction(7, 10), Fraction(10, 11)]
 DISCOUNTS = [Fraction(1, 5), Fraction(3, 7), Fraction(9, 10)]
-TURNS = range(1, 6)
-CASES = "Give it as cases that cover all the rest, such as `s < 20: M`, `s = 20: L` and `s > 20: M`."
 
 
 def work(given: Parameters) -> list[Section]:
@@ -40,7 +28,7 @@ def work(given: Parameters) -> list[Section]:
         f"Alice and her robot Bob take turns to change an integer $s$. Alice goes first: {moves}. Bob then "
         f"plays at random: with probability $p$ he plays A and adds ${game.bob['A']}$, and otherwise he "
         f"plays B and adds ${game.bob['B']}$. The game ends when $s = {game.goal}$ **after Bob's move**, and "
-        rf"Alice then has the utility ${times(game)}\gamma^{{T-1}}$, where $T$ is the number of turns that "
+        rf"Alice then has the utility ${game.factor}\gamma^{{T-1}}$, where $T$ is the number of turns that "
         "she took. If it never ends she has 0.",
         "We model the game from Alice's side. A state is the integer $s$ at the start of her turn, an action "
         f"is her move, one step is her move and then Bob's, and ${game.goal}$ is terminal.",
@@ -59,21 +47,6 @@ def work(given: Parameters) -> list[Section]:
 
 def plus(n: int) -> str:
     return f"s {'+' if n > 0 else '-'} {abs(n)}" if n else "s"
-
-
-def times(game: Game) -> str:
-    """The prize as a factor, in LaTeX."""
-    return "" if game.prize == 1 else tex(game.prize) + r"\,"
-
-
-def prize_times(game: Game, latex: str) -> str:
-    return latex if game.prize == 1 else rf"{tex(game.prize)}\left[{latex}\right]"
-
-
-def winnings(game: Game, text: str, latex: str, truth: Callable[[Point], Any], **axes: Any) -> Formula:
-    """The prize times a chance."""
-    text = text if game.prize == 1 else f"{exact(game.prize)}*({text})"
-    return Formula(text, prize_times(game, latex), list(axes), grid(**axes), truth)
 
 
 def one_round(game: Game) -> content.Graph:
@@ -116,7 +89,7 @@ def formulation(game: Game) -> Part:
             "One step adds Alice's number and then Bob's, so each action has two outcomes: A with "
             f"probability $p$ and B with probability $1 - p$. If the step that enters ${game.goal}$ pays "
             rf"${tex(game.prize)}$ and is the $T$-th, then discounting makes it worth "
-            rf"${times(game)}\gamma^{{T-1}}$, which is her utility. So the state need not count turns.",
+            rf"${game.factor}\gamma^{{T-1}}$, which is her utility. So the state need not count turns.",
             one_round(game),
         ],
         notes=[
@@ -126,149 +99,10 @@ def formulation(game: Game) -> Part:
     )
 
 
-def limited_turns(game: Game, turns: int) -> list[Part]:
-    goal, near, far, past = (game.goal + n * game.drift for n in (0, -1, -2, 1))
-    forward, stay, back = (game.move(n * game.drift) for n in (1, 0, -1))
-    axes: dict[str, Any] = {"p": CHANCES, "k": TURNS}
-
-    def best_from(s: int, text: str, latex: str) -> Formula:
-        return winnings(game, text, latex, lambda at: game.within(int(at["k"]), s, at["p"]), **axes)
-
-    def following(at: Point) -> Any:
-        return game.within(int(at.get("k", turns)), near, at["p"], game.towards_goal)
-
-    some_hit = "1 - (1 - p)^k", "1 - (1 - p)^{k}"
-    ways = " + ".join(["p", "(1 - p)p", *(f"(1 - p)^{{{n}}}p" for n in range(2, turns))])
-    never_better = all(
-        game.within(turns, near, p) == game.within(turns, near, p, game.towards_goal) for p in CHANCES[2:3]
-    )
-    first_try = (
-        f"From ${near}$, {forward} lands on ${goal}$ after A and on ${past}$ after B. From ${past}$, {back} "
-        f"lands on ${goal}$ after A and stays on ${past}$ after B. So each step wins with probability $p$."
-    )
-    return [
-        Part(
-            "1.b.i",
-            [rf"What reward does $\pi$ expect in {turns} steps from $s = {near}$? Answer in terms of `p`."],
-            winnings(game, f"1 - (1 - p)^{turns}", f"1 - (1 - p)^{{{turns}}}", following, p=CHANCES),
-            [first_try, Math(f"{prize_times(game, ways)} = {prize_times(game, f'1 - (1 - p)^{{{turns}}}')}")],
-        ),
-        Part(
-            "1.b.ii",
-            [rf"What reward does $\pi$ expect in $k \ge 1$ steps from $s = {near}$? Use `p` and `k`."],
-            winnings(game, *some_hit, following, **axes),
-            ["Each step wins with probability $p$, so all $k$ of them miss with probability $(1 - p)^k$."],
-        ),
-        Part(
-            "1.b.iii",
-            [
-                rf"Is there a policy that expects more than $\pi$ in $k$ steps from $s = {near}$, for some "
-                "$k$?"
-            ],
-            yes_no(not never_better),
-            [
-                f"One step, from any state, lands on ${goal}$ with probability $p$, $1 - p$ or 0, and "
-                r"$p \ge 1 - p$. So any policy misses $k$ times with probability at least $(1 - p)^k$, which "
-                r"is what $\pi$ achieves."
-            ],
-        ),
-        Part(
-            "1.b.iv",
-            [rf"What is $V_k({near})$, for $k \ge 1$? Use `p` and `k`."],
-            best_from(near, *some_hit),
-            [rf"$V_k$ is the most that can be expected in $k$ steps, and from ${near}$ nothing beats $\pi$."],
-        ),
-        Part(
-            "1.b.v",
-            [rf"What are $V_k({far})$ and $V_k({past})$, for $k \ge 1$? Use `p` and `k`."],
-            Fields(
-                {
-                    f"V({far})": best_from(far, "1 - p*(1 - p)^(k - 1)", "1 - p(1 - p)^{k-1}"),
-                    f"V({past})": best_from(past, *some_hit),
-                }
-            ),
-            [
-                f"From ${past}$, {back} wins each step with probability $p$, as from ${near}$. From ${far}$, "
-                f"{stay} and {back} cannot win at once, and {forward} wins after B and reaches ${near}$ "
-                "after A:",
-                Math(
-                    rf"V_k({far}) &= {times(game)}(1 - p) + p\,V_{{k-1}}({near}) \\ &= "
-                    + prize_times(game, r"(1 - p) + p\left(1 - (1 - p)^{k-1}\right)")
-                ),
-            ],
-        ),
-    ]
-
-
-def in_the_limit(game: Game) -> list[Part]:
-    goal, near = game.goal, game.goal - game.drift
-    up, stay, down = game.move(1), game.move(0), game.move(-1)
-    actions = list(game.alice)
-    waiting = [stay if s == near else game.towards_goal(s) for s in (goal - 1, goal + 1)]
-    value = Formula(
-        exact(game.prize),
-        f"V^*(s) = {tex(game.prize)}",
-        ["s", "p"],
-        grid(s=[goal - 3, goal - 1, goal + 1, goal + 2], p=CHANCES[1:3]),
-        lambda at: solve(game.mdp(at["p"], 1)).V[at["s"]],
-    )
-    other = IntegerPolicy(
-        Tails(up, goal - 1, [waiting[0], None, waiting[1]], down),
-        actions,
-        lambda policy: game.always_ends(policy) and not game.is_towards_goal(policy),
-        [goal],
-    )
-    return [
-        Part(
-            "1.b.vi",
-            [rf"To what does $V_k(s)$ converge, for $s \ne {goal}$? You may use `s` and `p`."],
-            value,
-            [
-                rf"From any state, $\pi$ comes next to ${goal}$ with probability 1, and then misses $k$ "
-                rf"times with probability $(1 - p)^k \to 0$. With $\gamma = 1$ delay costs nothing, so every "
-                f"state is worth the whole ${tex(game.prize)}$."
-            ],
-        ),
-        Part(
-            "1.b.vii",
-            [
-                r"Let $p > \frac{1}{2}$. In each state, the action extracted from $V_k$ settles as $k$ "
-                f"grows. On which policy? State ${goal}$ needs no action. {CASES}"
-            ],
-            IntegerPolicy(Tails(up, goal, [None], down), actions, game.is_towards_goal, [goal]),
-            [
-                f"With finitely many steps left, a state is worth more the nearer it is to ${goal}$ on its "
-                f"side, so the look-ahead moves towards ${goal}$. At ${near}$, {game.towards_goal(near)} "
-                f"wins with probability $p$ and {stay} only with $1 - p$."
-            ],
-            notes=[
-                rf"At $p = \frac{{1}}{{2}}$, {stay} ties at ${near}$, so we ask for $p > \frac{{1}}{{2}}$."
-            ],
-        ),
-        Part(
-            "1.b.viii",
-            [
-                "A policy is optimal if it earns $V^*(s)$ from every state $s$. Does this MDP have only one "
-                "optimal deterministic policy? Answer under `only one`. If it has more, give under `other` "
-                r"an optimal one that is not $\pi$, as cases such as `s < 20: M` and `s >= 20: L`."
-            ],
-            Fields({"only one": yes_no(not other.accepts(other.example)), "other": other}),
-            [
-                f"A policy is optimal exactly when it reaches ${goal}$ with probability 1 from every state. "
-                f"Playing {stay} at ${near}$ does: it wins with probability $1 - p > 0$ and otherwise stays."
-            ],
-            notes=[
-                r"At $\gamma = 1$ every action is greedy for $V^*$, so being greedy is not enough: a policy "
-                "that never ends the game earns 0. Any other policy that always ends it is accepted."
-            ],
-        ),
-    ]
-
-
 def discounted(game: Game) -> list[Part]:
     goal, near, past = (game.goal + n * game.drift for n in (0, -1, 1))
     forward, stay, back = (game.move(n * game.drift) for n in (1, 0, -1))
-    c = times(game)
+    c = game.factor
     factor = "" if game.prize == 1 else f"{exact(game.prize)}*"
     value = Formula(
         f"{factor}p/(1 - gamma*(1 - p))",

@@ -5,10 +5,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from reference import planning
+from reference.content import tex
 from reference.mdp import MDP
 from reference.sheets.answers import Tails
 from reference.sheets.model import Parameters
 from reference.types import Number
+
+CHANCES = [Fraction(1, 2), Fraction(4, 7), Fraction(7, 10), Fraction(10, 11)]  # Values of p to judge at.
 
 
 class Game(NamedTuple):
@@ -25,6 +28,11 @@ class Game(NamedTuple):
     def drift(self) -> int:
         """How much further B goes than A: 1 or -1."""
         return self.bob["B"] - self.bob["A"]
+
+    @property
+    def factor(self) -> str:
+        """The prize in front of a product, in LaTeX."""
+        return "" if self.prize == 1 else tex(self.prize) + r"\,"
 
     def move(self, change: int) -> str:
         """The move after which A leaves the number changed by so much."""
