@@ -197,6 +197,7 @@ def end(reward):
         ({"s": {"a": end(1), "b": end(2)}}, 1, True),
         ({"s": {"a": end(0), "b": end(-1)}}, 1, False),
         ({"s": {"now": end(1), "later": [(1, "t", 0)]}, "t": {"a": end(9)}}, 1, True),
+        ({"s": {"a": [(1, "t", 1)], "b": [(1, "u", 0)]}, "t": {"a": end(-5)}, "u": {"a": end(1)}}, 1, False),
         ({"s": {"a": end(5), "b": loop(5)}}, 0, True),
         ({"s": {"a": end(1), "b": [(1, "t", 2)]}, "t": {"a": end(-9)}}, 1, True),
         ({"s": {"a": loop(1), "b": end(2)}}, F(1, 2), True),

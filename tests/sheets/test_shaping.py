@@ -164,6 +164,7 @@ def test_a_pocket_of_trees_costs_the_shaped_robot_a_sweep():
         ({"map": ["C#.", "#.S"]}, "a path to Cory"),
         ({"map": ["C..", "S"]}, "equal length"),
         ({"map": []}, "equal length"),
+        ({"goal": 1000}, "from -40 to 40"),
         ({"fall": 1}, "below 1"),
     ],
 )

@@ -107,7 +107,8 @@ def check(given: Parameters) -> None:
     places = [place for row in rows for place in row if place]
     require(len(set(map(len, rows))) == 1, "map must have rows of equal length, with '' for an empty square")
     require(len(places) <= MOST_PLACES, f"map must have at most {MOST_PLACES} places")
-    require(len({place.casefold() for place in places}) == len(places), "map names a place twice")
+    names = [name.casefold() for place in places for name in {place, short(place)}]
+    require(len(set(names)) == len(names), "map names a place twice, perhaps by its short name")
     plain = all(place.replace(" ", "").isalnum() for place in places)
     require(plain, "map: students type the names, so use only letters, digits and spaces")
     require({given["start"], given["goal"]} <= set(places), "start and goal must be places of the map")

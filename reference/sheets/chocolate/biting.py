@@ -157,14 +157,17 @@ def draw(random: Random) -> Parameters:
 
 
 def acceptable(given: Parameters) -> bool:
-    """The values still move at the third sweep, and the policy of 1.b.iv uses every action."""
+    """The threshold is new, the values still move at the third sweep, and 1.b.iv has every action."""
     bar = Bar.of(given)
+    least = stopping.threshold(bar, given["position"])
+    if not 0 < least < 1 or least == Fraction(1, 2):
+        return False
     P = bar.table(CLUMSY)
     V2 = planning.value_trace(P, 1, 2)[2]
     Q = [planning.q_row(P, V2, s, 1) for s in bar.states]
     moving = any(planning.best_value(row) != V2[s] for s, row in zip(bar.states, Q))
     used = {planning.best_action(row) for row in Q}
-    return 0 < stopping.threshold(bar, given["position"]) < 1 and moving and len(used) == len(P[1])
+    return moving and len(used) == len(P[1])
 
 
 QUESTION = Question(

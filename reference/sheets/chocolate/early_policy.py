@@ -25,11 +25,15 @@ def effect(P: Table, s: State, a: Action) -> tuple[Number, dict[State, Number]]:
     return sum(p * r for p, _, r, _ in P[s][a]), chances
 
 
-def safe_distance(mdp: MDP) -> tuple[Values, Number] | None:
-    """V* and its smallest gap, such that 2γ max|V_k - V*| < gap fixes the greedy policy for good.
+def span(errors: list[Number]) -> Number:
+    return max(errors) - min(errors)
 
-    No sweep moves V further from a fixed point, at γ = 1 too. There is no such gap where different actions
-    tie in Q*, since the greedy choice may then alternate between them for ever.
+
+def safe_distance(mdp: MDP) -> tuple[Values, Number] | None:
+    """V* and its smallest gap, such that γ span(V_k - V*) < gap fixes the greedy policy for good.
+
+    No sweep widens that span (largest minus smallest), at γ = 1 too. There is no such gap where different
+    actions tie in Q*, since the greedy choice may then alternate between them for ever.
     """
     try:
         solution = solve(mdp)
@@ -60,7 +64,7 @@ def settles_early(mdp: MDP) -> tuple[bool | None, str]:
             if changed := [s for s in greedy if greedy[s].isdisjoint(earlier[s])]:
                 return False, f"its action in state {changed[0]} changes at V_{k}, when the values converge"
             return True, f"its policy is final at V_{k - 1}, but its values only at V_{k}"
-        if no_choice or (safe and all(2 * gamma * abs(V[s] - safe[0][s]) < safe[1] for s in P)):
+        if no_choice or (safe and gamma * span([V[s] - safe[0][s] for s in P]) < safe[1]):
             return True, f"its policy is final by V_{k}, while its values still change"
         bits = max((c.denominator.bit_length() for v in swept.values() for c in terms(v).values()), default=0)
         spent += outcomes * (bits + 500)

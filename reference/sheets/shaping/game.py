@@ -150,6 +150,7 @@ def check(given: Parameters) -> None:
     require(set(game.alice) == set("LMR"), "alice must say what L, M and R add")
     changes = sorted(added + game.bob["A"] for added in game.alice.values())
     require(changes == [-1, 0, 1], "alice: together with Bob's A, her three moves must add -1, 0 and 1")
+    require(abs(game.goal) <= 40, "goal must be from -40 to 40, so that students can type cases around it")
     require(game.prize > 0, "prize must be positive")
     require(2 <= given["turns"] <= 5, "turns must be from 2 to 5")
 
