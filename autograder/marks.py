@@ -1,5 +1,6 @@
 """What grading finds, as data. Every report is a view of a `Grade`."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -48,6 +49,7 @@ class Grade(NamedTuple):
     adjusted_score: Fraction | None = None  # Set by a course rule, which explains itself in `notes`.
     student_seconds: float = 0.0
     limit_used: float = 0.0  # The largest share of its time limit that any call took.
+    ledger: Mapping[str, object] = {}  # What the course rules carry to the next submission. Not secret.
 
     @property
     def score(self) -> Fraction:

@@ -22,6 +22,11 @@ def epsilon_greedy_probs(q: Row, epsilon: Number) -> Row:
     return {a: explore + (exploit if a in greedy else 0) for a in q}
 
 
+def behaviour(q: Row, epsilon: Number) -> Row:
+    """What an ε-greedy agent does in any state. At a terminal it does nothing."""
+    return epsilon_greedy_probs(q, epsilon) if q else {}
+
+
 def softmax_probs(q: Row, temperature: Number) -> Row:
     """exp(q/τ) / Σ exp(q/τ), each within 1e-30. Lowering every value by the largest changes no ratio."""
     best = max(q.values())

@@ -2,27 +2,26 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from autograder.assignment import Assignment
-from autograder.functions import FUNCTIONS, Function
-from autograder.functions.names import NAMINGS
+from autograder.functions import Function
 from autograder.functions.themes import EDGES, ORDINARY, SLOW
 from autograder.judge.comparing import examine
 from autograder.judge.data import Case, Suite
 from autograder.judge.hidden import HiddenChecks, grouped
 from autograder.judge.visible import Rules, VisibleChecks
 from autograder.sandbox.protocol import Outcome
+from autograder.suite.candidates import RIGHT, drawn, predict
 from autograder.suite.cases import applicable
 from autograder.suite.parallel import for_each_function
-from autograder.suite.probes import RIGHT, SLOW_ROUNDS, Candidate, drawn, predict
-from autograder.suite.simulation import cap_for, forms_for, rounds_needed, simulate
+from autograder.suite.simulation import Simulator
 from reference.mistakes.habits import Capped
 
 
 class Attempt(NamedTuple):
-    """One form of a mistake, written in one function, where it changes what is returned."""
+    """One form of a mistake, written in one place, where it changes what is returned."""
 
     mistake: str
     form: int
@@ -34,70 +33,56 @@ class Attempt(NamedTuple):
 
 class _Trials:
     def __init__(self, suite: Suite, rules: Rules, function: Function) -> None:
-        self.suite, self.rules, self.function, self.right = suite, rules, function, Capped()
-        self.rounds = cache(partial(rounds_needed, self.right, function))
-        self.fresh: list[Candidate] = []
+        self.suite, self.function, self.simulator = suite, function, Simulator(function)
+        self.rules = rules._replace(points={function.name: rules.points[function.name]})
 
-    def outcomes(self, code: Capped, cases: Sequence[Case], all_of_them: bool) -> list[Outcome]:
+    def outcomes(self, code: Capped, cases: Sequence[Case], for_naming: bool = False) -> list[Outcome]:
         """One failure settles a group's marks. Naming needs the rest, though not the slow ones."""
         outcomes: list[Outcome] = []
         failed = False
         for case in cases:
-            rounds = self.rounds(case.call) if self.function.iterates else 0
-            if failed and (not all_of_them or rounds > SLOW_ROUNDS):
+            if failed and (not for_naming or self.simulator.is_slow(case.call)):
                 break
-            outcomes.append(simulate(code, self.function, case.call, cap_for(rounds)))
-            failed |= (
-                examine(self.function.shape, outcomes[-1], case.answer, self.rules.tolerance).verdict
-                != "correct"
-            )
-            if outcomes[-1].status == "timeout":
+            outcomes.append(self.simulator.outcome(code, case.call))
+            finding = examine(self.function.shape, outcomes[-1], case.answer, self.rules.tolerance)
+            failed |= finding.verdict != "correct"
+            if finding.stops:
                 break
         return outcomes
 
+    @cached_property
+    def fresh(self) -> list[Case]:
+        themes = [t for t in applicable(self.function, (ORDINARY, *EDGES, *SLOW)) for _ in range(t.draws)]
+        return [c.case for c in drawn(self.function, themes, self.function.setting.namings, "audit")]
+
     def is_harmless(self, code: Capped) -> bool:
         """Judged on cases of its own at the strict tolerance, so that a weak suite cannot excuse itself."""
-        if not self.fresh:
-            themes = [t for t in applicable(self.function, (ORDINARY, *EDGES, *SLOW)) for _ in range(t.draws)]
-            self.fresh += drawn(self.function, themes, NAMINGS, self.right)
-        return all(predict(code, self.function, candidate) == RIGHT for candidate in self.fresh)
+        return all(predict(self.simulator, code, case) == RIGHT for case in self.fresh)
 
     def attempts(self) -> list[Attempt]:
         name, attempts = self.function.name, []
         visible = VisibleChecks(self.suite, self.rules)
-        groups = list(grouped(self.suite.hidden(name)).values())
-        for mistake, form in forms_for(self.function):
+        sections = {name: self.suite.hidden(name)}
+        for mistake, form in self.simulator.forms:
             code = Capped(form)
-            visible.stopped.clear()
-            (shown,) = visible.judge([self.outcomes(code, visible.sections[name].cases, True)], {})
-            hidden = HiddenChecks(visible, [shown], "hidden").judge(
-                self.outcomes(code, cases, False) for cases in groups
-            )
+            (shown,) = visible.judge([self.outcomes(code, visible.sections[name].cases, for_naming=True)], {})
+            runs = (self.outcomes(code, cases) for cases in grouped(sections[name]).values())
+            hidden = HiddenChecks(visible, [shown], "hidden").judge(runs)
             lost = sum((check.points - check.score for check in (shown, *hidden)), Fraction(0))
             if lost or not self.is_harmless(code):
-                number = mistake.forms.index(form)
-                attempts.append(
-                    Attempt(
-                        mistake.name,
-                        number,
-                        name,
-                        lost,
-                        shown.verdict != "correct",
-                        mistake.name in shown.mistakes,
-                    )
-                )
+                seen, named = shown.verdict != "correct", mistake.name in shown.mistakes
+                attempts.append(Attempt(mistake.name, mistake.forms.index(form), name, lost, seen, named))
         return attempts
 
 
-def _in_function(suite: Suite, rules: Rules, name: str) -> list[Attempt]:
-    return _Trials(suite, rules._replace(points={name: rules.points[name]}), FUNCTIONS[name]).attempts()
+def _in_function(suite: Suite, rules: Rules, function: Function) -> list[Attempt]:
+    return _Trials(suite, rules, function).attempts()
 
 
 def try_mistakes(assignment: Assignment, suite: Suite) -> list[Attempt]:
-    rules = Rules(
-        {name: points for name, points in assignment.functions.items() if points}, assignment.tolerance
-    )
-    if not rules.points:
+    marked = assignment._replace(functions={name: p for name, p in assignment.functions.items() if p})
+    if not marked.functions:
         return []
-    found = for_each_function("Trying the known mistakes", partial(_in_function, suite, rules), rules.points)
+    job = partial(_in_function, suite, Rules(marked.functions, assignment.tolerance))
+    found = for_each_function("Trying the known mistakes", job, marked)
     return [attempt for attempts in found.values() for attempt in attempts]

@@ -1,5 +1,6 @@
 """The graded functions of `coding`, each declared once."""
 
+from importlib import import_module
 from typing import NamedTuple
 
 from autograder.functions import exploration, features, learning, models, planning
@@ -17,14 +18,23 @@ FUNCTIONS: dict[str, Function] = {
 }
 
 
+def catalogue(interface: str) -> dict[str, Function]:
+    """The functions that an interface can grade, by the names that its students know."""
+    if interface == "coding":
+        return FUNCTIONS
+    return {
+        function.name: function for function in import_module(f"autograder.courses.{interface}").FUNCTIONS
+    }
+
+
 class WorkedExample(NamedTuple):
     call: str
     expected: list[str]  # One line for each entry of the result.
     working: list[str]
 
 
-def worked_examples(name: str) -> list[WorkedExample]:
-    function, examples = FUNCTIONS[name], []
+def worked_examples(name: str, interface: str = "coding") -> list[WorkedExample]:
+    function, examples = catalogue(interface)[name], []
     for arguments in function.examples:
         entries = named(function.answer(exactly(arguments)).entries, numbered)
         working = function.working(*exactly(arguments))
@@ -34,4 +44,13 @@ def worked_examples(name: str) -> list[WorkedExample]:
     return examples
 
 
-__all__ = ["FUNCTIONS", "Function", "WorkedExample", "conventions", "starter", "worked_examples"]
+__all__ = [
+    "FUNCTIONS",
+    "Function",
+    "WorkedExample",
+    "call_text",
+    "catalogue",
+    "conventions",
+    "starter",
+    "worked_examples",
+]

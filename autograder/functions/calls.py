@@ -25,6 +25,8 @@ def assignment(name: str, value: Any) -> str:
 
 
 def call_text(function: Function, arguments: Arguments) -> str:
+    if function.setting.call_text:
+        return function.setting.call_text(*arguments)
     lines, passed, numbers = [], [], {}
     for name, value in zip(function.parameters, arguments):
         if name in SCRIPTED:

@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 
 import reference
 from autograder.functions.drawing import Draw, Unsuitable
+from autograder.functions.names import NAMINGS, Naming, friendly, numbered
+from autograder.functions.themes import Theme
 from autograder.interfaces.coding import bind
 from autograder.judge.data import Answer, Entries, Path, Relation, Shape
 
+Steps = Any  # The reference, or a variation of it.
 Arguments = tuple[Any, ...]
 Working = Mapping[Path, Sequence[str]]
 
@@ -24,6 +27,21 @@ class Property(NamedTuple):
     test: Callable[[Draw, Arguments, Answer], tuple[Arguments | None, Sequence[Relation]]]
 
 
+class Setting(NamedTuple):
+    """How a check is put to the student. The defaults are those of `coding`; a course has its own."""
+
+    name: str = ""
+    concerns: Sequence[str] = ()  # The functions of `coding` whose mistakes can be made here.
+    written_with: Callable[[Steps], Callable[..., Any]] | None = None  # A submission made of these steps.
+    call_text: Callable[..., str] | None = None
+    adapt: Callable[[Theme], Theme | None] = lambda theme: theme
+    lowest: int = -LARGEST
+    namings: Sequence[Naming] = NAMINGS
+    small_namings: Sequence[Naming] = (friendly, friendly, numbered)
+    rests_on: Sequence[str] = ()
+    sampled: bool = False  # Each case takes many thousands of calls, so there are few.
+
+
 class Function(NamedTuple):
     signature: str
     doc: str
@@ -35,10 +53,19 @@ class Function(NamedTuple):
     examples: Sequence[Arguments]
     properties: Sequence[Property] = ()  # Beyond renaming, which every function gets.
     points: int = 5
+    tied_routes: Arguments | None = None  # A case on which the textbook's loop cycles, for advice only.
+    setting: Setting = Setting()
 
     @property
     def name(self) -> str:
-        return self.signature.partition("(")[0]
+        return self.setting.name or self.signature.partition("(")[0]
+
+    @property
+    def concerns(self) -> Sequence[str]:
+        return self.setting.concerns or (self.name,)
+
+    def written_with(self, steps: Steps) -> Callable[..., Any]:
+        return self.setting.written_with(steps) if self.setting.written_with else _bound(self.name, steps)
 
     @property
     def parameters(self) -> list[str]:
@@ -50,8 +77,9 @@ class Function(NamedTuple):
 
     def answer(self, arguments: Arguments) -> Answer:
         answer = self.solve(*arguments)
-        largest = max(abs(x) for x in numbers_in((Fraction(1), arguments, answer.entries)))
-        if largest > LARGEST:
+        numbers = list(numbers_in((Fraction(1), arguments, answer.entries)))
+        largest = max(abs(x) for x in numbers)
+        if largest > LARGEST or min(numbers) < self.setting.lowest:
             raise Unsuitable
         entries = {path: x if isinstance(x, tuple) else Fraction(x) for path, x in answer.entries.items()}
         return answer._replace(
@@ -71,11 +99,15 @@ def entries_of(name: str, table: Mapping[Any, Any]) -> Entries:
     return {(name, key): x for key, x in table.items()}
 
 
-def run_reference(name: str, *arguments: Any) -> Any:
+def _bound(name: str, steps: Steps) -> Callable[..., Any]:
     """Through the driver that students' code is called by, scripted environment and all."""
-    function = bind(name, {"solution": reference})
+    function = bind(name, {"solution": steps})
     assert function is not None
-    return function(*arguments)
+    return function
+
+
+def run_reference(name: str, *arguments: Any) -> Any:
+    return _bound(name, reference)(*arguments)
 
 
 def require_wide_gaps(row: Mapping[Any, Fraction], error: Fraction = Fraction(0), ties: bool = True) -> None:

@@ -105,12 +105,11 @@ class Draw:
         """The states in the order of a table's keys, and in an order that puts the terminals last."""
         order = self.shuffled(range(n + terminals)) if self.one_in(2) else list(range(n + terminals))
         ranked = [Name("state" if rank < n else "terminal", i) for rank, i in enumerate(order)]
-        return sorted(ranked, key=lambda s: s.number) if self.theme.by_hand or self.one_in(
-            2
-        ) else ranked, ranked
+        in_order = self.theme.by_hand or self.theme.numbered or self.one_in(2)
+        return sorted(ranked, key=lambda s: s.number) if in_order else ranked, ranked
 
     def probabilities(self, n: int) -> list[Fraction]:
-        whole = 4 if self.coarse else self.pick((20, 16, 12, 100))
+        whole = 4 if self.coarse else 16 if self.theme.numbered else self.pick((20, 16, 12, 100))
         cuts = sorted({self.between(1, whole - 1) for _ in range(n - 1)})
         return [Fraction(high - low, whole) for low, high in pairwise([0, *cuts, whole])]
 
@@ -120,7 +119,12 @@ class Draw:
         successors = [self.pick(anywhere) for _ in shares]
         if onward:
             successors[shares.index(max(shares))] = self.pick(onward)
-        return [(p, s2, self.reward(), s2.kind == "terminal") for p, s2 in zip(shares, successors)]
+        chances = list(zip(shares, successors))
+        if self.theme.distinct:
+            chances = [
+                (sum((p for p, t in chances if t == s2), Fraction(0)), s2) for s2 in dict.fromkeys(successors)
+            ]
+        return [(p, s2, self.reward(), s2.kind == "terminal") for p, s2 in chances]
 
     def table(self, gamma: Fraction, ties: bool = True) -> Table:
         """An MDP. At gamma 1, and by hand, every action can lead onward, so every policy ends."""
@@ -129,15 +133,18 @@ class Draw:
         if self.theme.size in ("chain", "loop"):
             return self.chain() if self.theme.size == "chain" else self.loop()
         ends = gamma == 1 or self.theme.by_hand
-        terminals = self.count((1, 1), (int(ends), 2), (1, 2))
+        terminals = 1 if self.theme.distinct else self.count((1, 1), (int(ends), 2), (1, 2))
         keys, ranked = self.states(self.count((1, 3), (1, 4), (5, 6)), terminals)
         acyclic = self.theme.by_hand and not self.one_in(3)
         if self.theme.by_hand and gamma < 1 and self.one_in(8) and len(keys) == 2:
             return self.loop()
         P: dict[Name, dict[Name, list[Outcome]]] = {s: {} for s in keys}
+        everywhere = (
+            [Name("action", i) for i in range(self.pick((2, 2, 3, 4, 5)))] if self.theme.numbered else []
+        )
         for rank, s in enumerate(ranked[: len(ranked) - terminals]):
             onward = ranked[rank + 1 :] if ends else []
-            actions = self.actions(2)[: None if ties or self.theme.numbers != "zero" else 1]
+            actions = (everywhere or self.actions(2))[: None if ties or self.theme.numbers != "zero" else 1]
             P[s] = {a: self.outcomes(onward if acyclic else ranked, onward) for a in actions}
             if ties and self.theme.numbers == "tied" and len(actions) > 1 and self.one_in(2):
                 P[s][actions[-1]] = P[s][actions[0]][::-1]
@@ -162,9 +169,11 @@ class Draw:
         """One state that returns to itself: the cheapest way to need many sweeps."""
         s, end, a, leak = Name("state", 0), Name("terminal", 1), Name("action", 0), self.theme.leak
         r = self.reward() or Fraction(1)
-        r = r / 10 if self.theme.tol == Fraction(1, 10**9) else r  # Small values leave only tol to allow for.
+        r = (
+            r / 100 if self.theme.tol == Fraction(1, 10**9) else r
+        )  # Small values leave only tol to allow for.
         if not leak:
-            return {s: {a: [(Fraction(1), s, r, False)]}}
+            return {s: {a: [(Fraction(1), s, r, False)]}} | ({end: {}} if self.theme.numbered else {})
         return {s: {a: [(1 - leak, s, r, False), (leak, end, Fraction(0), True)]}, end: {}}
 
     def values(self, P: Table) -> Values:
@@ -185,7 +194,7 @@ class Draw:
 
     def episodes(self, must_end: bool) -> list[Episode]:
         if self.theme.episodes is not None:
-            return self.theme.episodes
+            return [episode for episode in self.theme.episodes if episode[-1][4] or not must_end]
         terminals = self.count((1, 1), (1, 2), (1, 2))
         _, ranked = self.states(self.count((1, 2), (1, 3), (4, 6)), terminals)
         states, ends = ranked[:-terminals], ranked[-terminals:]

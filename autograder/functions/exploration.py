@@ -61,7 +61,7 @@ def _weights(q: Row, temperature: Fraction) -> Working:
     total = " + ".join(f"{weight:.6g}" for weight in weights.values())
     return {
         ("probability", a): [
-            f"{' : '.join(powers)} are in the ratio {ratio}",
+            f"{' : '.join(powers)} = {ratio}, scaled so that the largest is 1",
             f"{weights[a]:.6g} / ({total}) = {term(weights[a] / sum(weights.values()))}",
         ]
         for a in q

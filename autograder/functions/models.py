@@ -43,24 +43,28 @@ def _shaped(P: Table, phi: Values, gamma: Fraction) -> Working:
         for a in P[s]:
             for p, s2, r, _ in P[s][a]:
                 new = num(shaping.shaped_reward(r, phi, s, s2, gamma))
-                line = f"{num(r)} + {num(gamma)} * {term(phi[s2])} - {term(phi[s])} = {new} (p = {num(p)})"
+                sum_ = f"{num(r)} + {num(gamma)} * {term(phi[s2])} - {term(phi[s])}"
+                line = f"{s!r}, {a!r} to {s2!r} (p = {num(p)}): {sum_} = {new}"
                 lines.setdefault(("P", s, a, s2, "reward"), []).append(line)
     return lines
 
 
 def _counted(episodes: list[Episode]) -> Working:
-    steps, lines = estimation.observed_steps(episodes), {}
+    steps = estimation.observed_steps(episodes)
+    lines: dict[Path, list[str]] = {}
     for s, a, _, s2, _ in steps:
         tries = [step for step in steps if step[:2] == (s, a)]
         rewards = [step[2] for step in tries if step[3] == s2]
         lines["P", s, a, s2, "probability"] = [
-            f"{len(rewards)} of the {len(tries)} tries of {a!r} in {s!r} reached {s2!r}."
+            f"{s!r}, {a!r} reached {s2!r} in {len(rewards)} out of {len(tries)}"
         ]
-        lines["P", s, a, s2, "reward"] = [_mean(rewards)]
-    return dict(lines.items())
+        lines["P", s, a, s2, "reward"] = [f"its reward to {s2!r}: {_mean(rewards)}"]
+    return lines
 
 
 def _mean(samples: list[Fraction]) -> str:
+    if len(samples) == 1:
+        return f"mean of one sample = {num(samples[0])}"
     return f"mean = ({' + '.join(map(term, samples))}) / {len(samples)} = {num(estimation.mean(samples))}"
 
 
@@ -74,7 +78,9 @@ def _returns(episodes: list[Episode], gamma: Fraction, first_visit: bool) -> Wor
                 ]
                 G = estimation.discounted_return(episode, t, gamma)
                 total = " + ".join(terms) + (f" = {num(G)}" if len(terms) > 1 else "")
-                visits.setdefault(("V", step[0]), []).append((f"episode {n}, from step {t + 1}: {total}", G))
+                visits.setdefault(("V", step[0]), []).append(
+                    (f"{step[0]!r}, episode {n}, step {t + 1}: {total}", G)
+                )
     return {path: [*(line for line, _ in seen), _mean([G for _, G in seen])] for path, seen in visits.items()}
 
 

@@ -27,6 +27,12 @@ RACE = {
 }
 DOCK_V = {"dock": 1.0, "reef": 6.0, "end": 0.0}
 RACE_V = {"cool": 4.0, "warm": -2.0, "off": 0.0}
+# Waiting for ever and leaving at once are both worth exactly 2, but sweeps only approach the first.
+TIED_ROUTES = (
+    {"A": {"wait": [(1.0, "A", 1.0, False)], "leave": [(1.0, "end", 2.0, True)]}, "end": {}},
+    0.5,
+    1e-6,
+)
 
 
 def _given_values(draw: Draw) -> Arguments:
@@ -41,13 +47,13 @@ def _one_pair(draw: Draw) -> Arguments:
     return P, V, s, draw.pick(list(P[s])), gamma
 
 
-def _to_converge(draw: Draw, ties: bool = True) -> Arguments:
-    gamma = draw.gamma(highest=95 if draw.theme.size == "chain" or draw.one_in(6) else 75)
+def to_converge(draw: Draw, ties: bool = True) -> Arguments:
+    gamma = draw.gamma(highest=90 if draw.theme.size == "chain" or draw.one_in(6) else 75)
     return draw.table(gamma, ties), gamma, draw.tol()
 
 
-def _with_policy(draw: Draw) -> Arguments:
-    P, gamma, tol = _to_converge(draw)
+def with_policy(draw: Draw) -> Arguments:
+    P, gamma, tol = to_converge(draw)
     terminals = draw.one_in(2)
     return P, {s: draw.pick(list(P[s])) if P[s] else None for s in P if P[s] or terminals}, gamma, tol
 
@@ -62,7 +68,7 @@ def _optimal(P: Table, gamma: Fraction) -> Values:
     return solve(MDP.from_table(P, gamma)).V
 
 
-def _of_policy(P: Table, policy: Policy, gamma: Fraction) -> Values:
+def of_policy(P: Table, policy: Policy, gamma: Fraction) -> Values:
     return planning.policy_evaluation(P, policy, gamma)
 
 
@@ -77,16 +83,16 @@ def horizon(P: Table, gamma: Fraction) -> Fraction:
     return longest + 1
 
 
-def _values(P: Table, V: Values) -> Entries:
+def value_entries(P: Table, V: Values) -> Entries:
     return {("V", s): V[s] for s in P if P[s]}
 
 
 def _converged(P: Table, V: Values, gamma: Fraction, tol: Fraction) -> Answer:
     growth = horizon(P, gamma)
-    return Answer(_values(P, V), slack=float(tol * growth), rounding=float(growth))
+    return Answer(value_entries(P, V), slack=float(tol * growth), rounding=float(growth))
 
 
-def _greedy(
+def greedy_entries(
     P: Table, V: Values, gamma: Fraction, error: Fraction = Fraction(0), ties: bool = True
 ) -> Entries:
     rows = {s: planning.q_row(P, V, s, gamma) for s in P if P[s]}
@@ -95,11 +101,11 @@ def _greedy(
     return {("policy", s): tuple(planning.best_actions(row)) for s, row in rows.items()}
 
 
-def _solved(P: Table, gamma: Fraction, tol: Fraction) -> Answer:
+def solved(P: Table, gamma: Fraction, tol: Fraction, ties: bool = False) -> Answer:
     """Without ties, on which the textbook's loop can cycle, and with gaps that tol cannot blur."""
     V = _optimal(P, gamma)
     answer = _converged(P, V, gamma, tol)
-    policy = _greedy(P, V, gamma, error=4 * tol * horizon(P, gamma) ** 2, ties=False)
+    policy = greedy_entries(P, V, gamma, error=4 * tol * horizon(P, gamma) ** 2, ties=ties)
     return answer._replace(entries=policy | answer.entries)
 
 
@@ -108,7 +114,7 @@ def _q_values(P: Table, gamma: Fraction, k: int) -> Answer:
     return Answer({("Q", s, a): Q[s][a] for s in P for a in P[s]}, rounding=k)
 
 
-def _backups(P: Table, V: Values, gamma: Fraction, *preface: str) -> Working:
+def backups(P: Table, V: Values, gamma: Fraction, *preface: str) -> Working:
     return {
         (name, s): [*preface, *show(P, V, s, gamma)]
         for name, show in (("V", working.backup), ("policy", working.look_aheads))
@@ -119,13 +125,13 @@ def _backups(P: Table, V: Values, gamma: Fraction, *preface: str) -> Working:
 
 def _at_the_optimum(P: Table, gamma: Fraction, tol: Any) -> Working:
     V = _optimal(P, gamma)
-    return _backups(P, V, gamma, f"V = {working.table(V)} is left as it is by a backup:")
+    return backups(P, V, gamma, f"V = {working.table(V)} is left as it is by a backup:")
 
 
 def _under_the_policy(P: Table, policy: Policy, gamma: Fraction, tol: Any) -> Working:
-    V = _of_policy(P, policy, gamma)
+    V = of_policy(P, policy, gamma)
     preface = f"V = {working.table(V)} is left as it is by the policy's own action:"
-    return _backups(planning.following(P, policy), V, gamma, preface)
+    return backups(planning.following(P, policy), V, gamma, preface)
 
 
 def _last_q_sweep(P: Table, gamma: Fraction, k: int) -> Working:
@@ -157,8 +163,8 @@ FUNCTIONS = (
         VALUES,
         "values",
         _given_values,
-        lambda P, V, gamma: Answer(_values(P, planning.bellman_sweep(P, V, gamma))),
-        _backups,
+        lambda P, V, gamma: Answer(value_entries(P, planning.bellman_sweep(P, V, gamma))),
+        backups,
         [(DOCK, DOCK_V, 0.5), (RACE, RACE_V, 0.5)],
         [SHAPING],
     ),
@@ -167,7 +173,7 @@ FUNCTIONS = (
         "The optimal values, once a sweep (in any order) changes no value by more than tol.",
         VALUES,
         "values",
-        _to_converge,
+        to_converge,
         lambda P, gamma, tol: _converged(P, _optimal(P, gamma), gamma, tol),
         _at_the_optimum,
         [(DOCK, 0.5, 1e-6), (RACE, 0.5, 1e-6)],
@@ -180,8 +186,8 @@ FUNCTIONS = (
         "a dict from each state to one action",
         "policy",
         _given_values,
-        lambda *given: Answer(_greedy(*given)),
-        _backups,
+        lambda *given: Answer(greedy_entries(*given)),
+        backups,
         [(RACE, RACE_V, 0.5), (RACE, RACE_V, 0.8)],
         [SHAPING],
     ),
@@ -191,8 +197,8 @@ FUNCTIONS = (
         "linear solve.",
         VALUES,
         "values",
-        _with_policy,
-        lambda P, policy, gamma, tol: _converged(P, _of_policy(P, policy, gamma), gamma, tol),
+        with_policy,
+        lambda P, policy, gamma, tol: _converged(P, of_policy(P, policy, gamma), gamma, tol),
         _under_the_policy,
         [
             (DOCK, {"dock": "sail", "reef": "land"}, 0.5, 1e-6),
@@ -206,12 +212,13 @@ FUNCTIONS = (
         "changing.",
         "the pair (V, policy), each a dict by state",
         "pair",
-        lambda draw: _to_converge(draw, ties=False),
-        _solved,
+        lambda draw: to_converge(draw, ties=False),
+        solved,
         _at_the_optimum,
         [(DOCK, 0.5, 1e-6), (RACE, 0.5, 1e-6)],
         [OPTIMAL_FIXED_POINT, SHAPING],
         points=7,
+        tied_routes=TIED_ROUTES,
     ),
     Function(
         "q_iteration(P: Table, gamma: float, k: int) -> QValues",
@@ -223,11 +230,4 @@ FUNCTIONS = (
         _last_q_sweep,
         [(DOCK, 0.5, 2), (RACE, 0.5, 2)],
     ),
-)
-
-# Waiting for ever and leaving at once are both worth exactly 2, but sweeps only approach the first.
-TIED_ROUTES = (
-    {"A": {"wait": [(1.0, "A", 1.0, False)], "leave": [(1.0, "end", 2.0, True)]}, "end": {}},
-    0.5,
-    1e-6,
 )

@@ -35,7 +35,7 @@ def _shaping(draw: Draw, arguments: Arguments, answer: Answer) -> Test:
     P, *rest = arguments
     phi = draw.values(P)
     if isinstance(rest[0], dict):  # V is given, and shaping lowers it by phi.
-        shaped = (shape_rewards(P, phi, rest[-1]), {s: rest[0][s] - phi[s] for s in P}, *rest[1:])
+        shaped = (shape_rewards(P, phi, rest[1]), {s: rest[0][s] - phi[s] for s in P}, *rest[1:])
     else:
         shaped = (shape_rewards(P, phi, rest[0]), *rest)
     return shaped, kept(answer, {("V", s): -phi[s] for s in P})

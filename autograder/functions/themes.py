@@ -20,6 +20,8 @@ class Theme(NamedTuple):
     tol: Fraction | None = None
     leak: Fraction = Fraction(0)  # A loop's chance of ending at each step.
     by_hand: bool = False  # Few states and small whole numbers, and every policy ends.
+    numbered: bool = False  # Fit for arrays: keys in order, all actions everywhere, probabilities in halves.
+    distinct: bool = False  # No action lists a successor twice, and there is one terminal.
     table: Table | None = None
     episodes: list[Episode] | None = None
 

@@ -18,4 +18,8 @@ class Interface(NamedTuple):
 
 INTERFACES = {
     "coding": Interface("coding", ("solution.py",), "autograder.interfaces.coding"),
+    "cs234": Interface("cs234", ("vi_and_pi.py",), "autograder.interfaces.cs234"),
+    "cs188": Interface(
+        "cs188", ("valueIterationAgents.py", "qlearningAgents.py"), "autograder.interfaces.cs188"
+    ),
 }

@@ -63,6 +63,7 @@ class Visible(NamedTuple):
     cases: Sequence[Case]
     call_seconds: float
     advice: Advice | None = None
+    rests_on: Sequence[str] = ()  # Other graded functions that its calls go through.
 
 
 class Hidden(NamedTuple):
@@ -77,6 +78,7 @@ class Prediction(NamedTuple):
     kind: Literal["right", "returns", "raises", "never ends"]
     entries: Entries = {}
     error: str = ""
+    message: str = ""  # Words that the exception must have.
     formulas: Mapping[Path, str] = {}
 
 

@@ -1,7 +1,7 @@
 """Naming a mistake, only when what it predicts is what the student's code did.
 
-In order of preference, an explanation is: one mistake that accounts for every case; two that each account
-for the cases where the other is silent; or one that reproduces most of the cases it affects, while the
+In order of preference, an explanation is: one mistake that accounts for every case; two that each reproduce
+the cases where the other is silent; or one that reproduces most of the cases it affects, while the
 student is right wherever it is silent.
 """
 
@@ -55,7 +55,7 @@ def matches(finding: Finding, prediction: Prediction, answer: Answer) -> bool:
     if prediction.kind == "right":
         return finding.verdict == "correct"
     if prediction.kind == "raises":
-        return finding.outcome.error == prediction.error
+        return finding.outcome.error == prediction.error and prediction.message in finding.outcome.detail
     if prediction.kind == "never ends":  # A loop that diverges may instead stop once its values overflow.
         values = (finding.entries or {}).values()
         return finding.verdict == "timeout" or any(type(x) is float and not math.isfinite(x) for x in values)
@@ -78,7 +78,7 @@ def _fit(suspect: Suspect, findings: Sequence[Finding], cases: Sequence[Case]) -
 def _convincing(fit: _Fit, where: set[int], right: set[int]) -> bool:
     """Any bug can crash or loop, so those count only if the student is right where the mistake is silent."""
     evidence = [fit.shown[i] for i in where & fit.shown.keys()]
-    if any(p.kind == "returns" or p.error in TELLING_ERRORS for p in evidence):
+    if any(p.kind == "returns" or p.message or p.error in TELLING_ERRORS for p in evidence):
         return True
     return bool(evidence) and len(fit.silent & right) >= (
         1 if evidence[0].kind == "raises" else ENOUGH_FOR_PART
@@ -91,27 +91,63 @@ def _cause(fits: Sequence[_Fit], where: set[int], sizes: Sequence[int]) -> Cause
     return Cause(tuple(dict.fromkeys(fit.name for fit in fits)), case, shown[case])
 
 
-def _pair(fits: Sequence[_Fit], right: set[int], sizes: Sequence[int]) -> tuple[Cause, ...]:
+def _reproduced(fit: _Fit, where: set[int]) -> int:
+    """In how many of these cases it gives the student's very numbers. Actions agree too easily by chance."""
+    return sum(any(type(x) is float for x in fit.shown[i].entries.values()) for i in where & fit.shown.keys())
+
+
+def _holds_alone(fit: _Fit, other: _Fit, right: set[int]) -> bool:
+    """A mistake that is silent by itself can wake beside another, so a few misfits are allowed.
+
+    One case could be chance, unless it is a loop, which can show only once.
+    """
+    misfits = len(fit.misfit & other.silent)
+    if misfits or other.misfit & fit.silent:
+        return _reproduced(fit, other.silent) >= max(2, 1.5 * misfits)
+    evidence = [fit.shown[i].kind for i in other.silent & fit.shown.keys()]
+    return (len(evidence) > 1 or evidence == ["never ends"]) and _convincing(fit, other.silent, right)
+
+
+def _pair(fits: Sequence[_Fit], right: set[int], sizes: Sequence[int]) -> Diagnosis:
+    def merit(pair: tuple[_Fit, _Fit]) -> int:
+        a, b = pair
+        return len(a.shown.keys() | b.shown.keys()) - len(a.misfit & b.silent | b.misfit & a.silent)
+
     pairs = [
         (a, b)
         for a, b in combinations(fits, 2)
         if a.name != b.name
-        and not a.misfit & b.silent
-        and not b.misfit & a.silent
-        and _convincing(a, b.silent, right)
-        and _convincing(b, a.silent, right)
+        and len(a.silent & b.silent - right) <= len(a.silent & b.silent & right) // 3
+        and _holds_alone(a, b, right)
+        and _holds_alone(b, a, right)
     ]
     if not pairs:
-        return ()
+        return Diagnosis()
+    a, b = max(pairs, key=merit)
+    rivals = [fit for pair in pairs if merit(pair) == merit((a, b)) for fit in pair]
+    return Diagnosis(
+        tuple(
+            _cause(
+                [one, *(fit for fit in rivals if fit.shown.keys() == one.shown.keys())], other.silent, sizes
+            )
+            for one, other in ((a, b), (b, a))
+        ),
+        complete=not (a.misfit & b.silent or b.misfit & a.silent),
+    )
 
-    def explained(pair: tuple[_Fit, _Fit]) -> int:
-        return len(pair[0].shown.keys() | pair[1].shown.keys())
 
-    a, b = max(pairs, key=explained)
-    rivals = [fit for pair in pairs for fit in pair if explained(pair) == explained((a, b))]
-    return tuple(
-        _cause([one, *(fit for fit in rivals if fit.shown.keys() == one.shown.keys())], other.silent, sizes)
-        for one, other in ((a, b), (b, a))
+def _part(fits: Sequence[_Fit], every: set[int], right: set[int], sizes: Sequence[int]) -> Diagnosis:
+    likely = [
+        fit
+        for fit in fits
+        if not fit.misfit & (fit.silent | right)
+        and _reproduced(fit, every) >= max(ENOUGH_FOR_PART, len(fit.misfit))
+    ]
+    if not likely:
+        return Diagnosis()
+    best = max(likely, key=lambda fit: _reproduced(fit, every))
+    return Diagnosis(
+        (_cause([fit for fit in likely if fit.shown.keys() == best.shown.keys()], every, sizes),)
     )
 
 
@@ -121,26 +157,7 @@ def diagnose(
     every = set(range(len(findings)))
     right = {i for i in every if findings[i].verdict == "correct"}
     fits = [fit for suspect in suspects if (fit := _fit(suspect, findings, cases)).shown]
-
     if whole := [fit for fit in fits if not fit.misfit and _convincing(fit, every, right)]:
         return Diagnosis((_cause(whole, every, sizes),), complete=True)
-    if causes := _pair(fits, right, sizes):
-        return Diagnosis(causes, complete=True)
-
-    def reproduced(fit: _Fit) -> int:
-        return sum(
-            p.kind == "returns" and any(type(x) is float for x in p.entries.values())
-            for p in fit.shown.values()
-        )
-
-    partial = [
-        fit
-        for fit in fits
-        if not fit.misfit & (fit.silent | right) and reproduced(fit) >= max(ENOUGH_FOR_PART, len(fit.misfit))
-    ]
-    if not partial:
-        return Diagnosis()
-    best = max(partial, key=reproduced)
-    return Diagnosis(
-        (_cause([fit for fit in partial if fit.shown.keys() == best.shown.keys()], every, sizes),)
-    )
+    pair = _pair(fits, right, sizes)
+    return pair if pair.causes else _part(fits, every, right, sizes)

@@ -40,7 +40,7 @@ def _comparison(finding: Finding, case: Case, tolerance: float) -> str:
     return (finding.message + "\n" if finding.message else heading) + _indented("\n".join(lines))
 
 
-def _evidence(lesson: Lesson, index: int, finding: Finding, case: Case, tolerance: float) -> list[str]:
+def evidence(lesson: Lesson, index: int, finding: Finding, case: Case, tolerance: float) -> list[str]:
     paragraphs = ["We ran\n" + _indented(lesson.calls[index])]
     if finding.path:
         paragraphs.append(_comparison(finding, case, tolerance))
@@ -87,11 +87,11 @@ def explain(
         if paragraphs:
             paragraphs.append("There is a second mistake.")
         finding = findings[cause.case]
-        paragraphs += _evidence(lesson, cause.case, finding, cases[cause.case], tolerance)
+        paragraphs += evidence(lesson, cause.case, finding, cases[cause.case], tolerance)
         paragraphs.append(_explanation(cause, finding, lesson))
     if not diagnosis.causes:
         index = smallest_failure(findings, lesson)
-        paragraphs += _evidence(lesson, index, findings[index], cases[index], tolerance)
+        paragraphs += evidence(lesson, index, findings[index], cases[index], tolerance)
         if findings[index].verdict == "wrong_answer":
             paragraphs.append(
                 "The cause is unknown: no mistake that we know gives your numbers. This is the smallest\n"
@@ -99,6 +99,6 @@ def explain(
             )
     elif not diagnosis.complete:
         paragraphs.append(
-            "That does not explain every failing case, so run the checks again once it is fixed."
+            "That does not explain every failing case, so run the checks again once you have fixed it."
         )
     return plain("\n\n".join(paragraphs))

@@ -136,7 +136,7 @@ def _model(value: Any, answer: Answer) -> Entries:
 def _probabilities(value: Any, answer: Answer) -> Entries:
     entries = _table(value, ("probability",), answer)
     shares = [entries.get(path, math.nan) for path in answer.tied]
-    if shares and all(share >= answer.floor - 1e-6 for share in shares):
+    if shares and all(share >= answer.floor - answer.slack - 1e-6 for share in shares):
         entries.update(dict.fromkeys(answer.tied, sum(shares) / len(shares)))
     return entries
 

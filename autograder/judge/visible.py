@@ -44,7 +44,8 @@ class VisibleChecks:
         ]
 
     def judge(self, outcomes: Iterable[Sequence[Outcome]], uses: Mapping[str, Sequence[str]]) -> list[Check]:
-        results = iter(outcomes)
+        results, self.stopped = iter(outcomes), {}
+        uses = {name: [*uses.get(name, ()), *section.rests_on] for name, section in self.sections.items()}
         judged = {name: self._judge(name, next(results)) for name in self.sections}
         checks = _said_once(judged, uses)
         for (name, tip), tried in zip(self.advised.items(), list(results)):
@@ -119,10 +120,10 @@ def _said_once(
             names = tuple(
                 n for n in diagnosis.names if any(n in checks[helper].mistakes for helper in called)
             )
-            feedback = f"{name} calls {listed(called)}, which fails its own checks. Fix {root} first."
+            feedback = f"{name} relies on {listed(called)}, where checks fail too. Fix {root} first."
         else:
             names = diagnosis.names
-            feedback = f"This is the same mistake as in {root} ({listed(names, 'or')}). Fix it there first, then here."
+            feedback = f"This is the same mistake as in {root} ({listed(names, 'or')}). Fix it there first."
         checks[name] = check._replace(feedback=feedback, mistakes=names)
     for root, others in followers.items():
         if others and checks[root].verdict != "missing":

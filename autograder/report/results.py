@@ -91,7 +91,7 @@ def results_json(grade: Grade, seconds: float) -> bytes:
         test_output_format="text",
         test_name_format="text",
         stdout_visibility="hidden",
-        extra_data={"suite_digest": grade.suite_digest, "grader_fault": bool(grade.fault)},
+        extra_data={"suite_digest": grade.suite_digest, "grader_fault": bool(grade.fault), **grade.ledger},
         tests=runner.json_data["tests"],
     )
     return results.model_dump_json(indent=1, exclude_unset=True).encode() + b"\n"

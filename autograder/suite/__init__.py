@@ -12,7 +12,14 @@ from autograder.judge.data import Suite
 
 STORED = "suite.bin"
 # All that a suite's content depends on, beside its recipe.
-SOURCES = ("reference/mistakes", "autograder/functions", "autograder/suite", "autograder/judge/data.py")
+SOURCES = (
+    "reference/planning.py",
+    "reference/mistakes",
+    "autograder/functions",
+    "autograder/courses",
+    "autograder/suite",
+    "autograder/judge/data.py",
+)
 
 
 def recipe(assignment: Assignment) -> str:

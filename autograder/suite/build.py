@@ -3,24 +3,23 @@
 from functools import partial
 
 from autograder.assignment import Assignment
-from autograder.functions import FUNCTIONS
+from autograder.functions import Function
 from autograder.judge.data import Suite, pack
 from autograder.suite.hidden import build_hidden
 from autograder.suite.parallel import for_each_function
 from autograder.suite.probes import build_visible
+from autograder.suite.simulation import Simulator
 
 
-def _sections(seed: str, name: str) -> dict[str, bytes]:
-    visible, lesson = build_visible(FUNCTIONS[name])
-    return {
-        "visible": pack(visible),
-        "lesson": pack(lesson),
-        "hidden": pack(build_hidden(FUNCTIONS[name], seed)),
-    }
+def _sections(seed: str, function: Function) -> dict[str, bytes]:
+    simulator = Simulator(function)
+    visible, lesson = build_visible(simulator)
+    hidden = build_hidden(simulator, seed, known={suspect.name for suspect in lesson.suspects})
+    return {"visible": pack(visible), "lesson": pack(lesson), "hidden": pack(hidden)}
 
 
 def build_suite(assignment: Assignment, recipe: str) -> Suite:
     built = for_each_function(
-        "Building the test cases, once", partial(_sections, assignment.seed), assignment.functions
+        "Building the test cases, once", partial(_sections, assignment.seed), assignment
     )
     return Suite({(kind, name): data for name in sorted(built) for kind, data in built[name].items()}, recipe)

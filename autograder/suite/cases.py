@@ -10,7 +10,8 @@ from autograder.judge.data import Answer, Case, pack
 
 
 def applicable(function: Function, themes: Iterable[Theme]) -> list[Theme]:
-    return [theme for theme in themes if not theme.needs or theme.needs in function.parameters]
+    relevant = [theme for theme in themes if not theme.needs or theme.needs in function.parameters]
+    return [adapted for theme in relevant if (adapted := function.setting.adapt(theme))]
 
 
 def make_case(arguments: Arguments, answer: Answer, naming: Naming, theme: str = "") -> Case:

@@ -13,7 +13,7 @@ def _gist(prediction: Prediction) -> str:
     return f"{prediction.kind} {prediction.error} {entries}"
 
 
-def _needs_met(row: Sequence[Prediction], others: Sequence[int]) -> int:
+def _needs_met(row: Sequence[Prediction], others: Sequence[int], sparing: bool) -> int:
     """One bit for each need. For a form f that fails here, and a form g of another mistake, they are:
 
     f shows; f shows and g does otherwise; f shows and g is silent. A form that is silent here meets one too,
@@ -24,7 +24,7 @@ def _needs_met(row: Sequence[Prediction], others: Sequence[int]) -> int:
     for f, prediction in enumerate(row):
         alike[_gist(prediction)] |= 1 << f
     silent = sum(1 << f for f, prediction in enumerate(row) if prediction.kind == "right")
-    met = silent << n
+    met, silent = silent << n, 0 if sparing else silent
     for f, prediction in enumerate(row):
         if prediction.kind != "right":
             different, quiet = others[f] & ~alike[_gist(prediction)], others[f] & silent
@@ -33,11 +33,18 @@ def _needs_met(row: Sequence[Prediction], others: Sequence[int]) -> int:
 
 
 def choose_probes(
-    table: Sequence[Sequence[Prediction]], names: Sequence[str], sizes: Sequence[int], given: int
+    table: Sequence[Sequence[Prediction]],
+    names: Sequence[str],
+    sizes: Sequence[int],
+    given: int,
+    sparing: bool,
 ) -> list[int]:
-    """table[i][f] is what form f does on candidate i. The first `given` candidates are always chosen."""
+    """table[i][f] is what form f does on candidate i. The first `given` candidates are always chosen.
+
+    Where calls are costly, `sparing` asks only that each form shows and is told from the others.
+    """
     others = [sum(1 << g for g, other in enumerate(names) if other != name) for name in names]
-    meets = [_needs_met(row, others) for row in table]
+    meets = [_needs_met(row, others, sparing) for row in table]
     hangs = [sum(p.kind == "never ends" for p in row) for row in table]
     chosen, met = list(range(given)), 0
 
@@ -54,6 +61,6 @@ def choose_probes(
         showing = sorted(
             (i for i, row in enumerate(table) if row[f].kind != "right"), key=lambda i: (hangs[i], sizes[i])
         )
-        missing = SHOWINGS - len(set(showing) & set(chosen))
+        missing = (1 if sparing else SHOWINGS) - len(set(showing) & set(chosen))
         chosen += [i for i in showing if i not in chosen][: max(missing, 0)]
     return sorted(set(chosen), key=lambda i: (i >= given, sizes[i]))

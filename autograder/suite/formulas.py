@@ -4,11 +4,10 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from autograder.functions import Function
 from autograder.functions.names import mapped
 from autograder.functions.working import num
 from autograder.judge.data import Path, unpack
-from autograder.suite.simulation import run
+from autograder.suite.simulation import Simulator
 from reference.mistakes.habits import Capped
 
 LONGEST = 76
@@ -54,10 +53,11 @@ class Traced(float):
     )
 
 
-def formulas(code: Capped, function: Function, call: bytes, paths: Iterable[Path]) -> dict[Path, str]:
-    if function.iterates or function.shape in ("policy", "model"):
+def formulas(simulator: Simulator, code: Capped, call: bytes, paths: Iterable[Path]) -> dict[Path, str]:
+    function = simulator.function
+    if function.iterates or function.shape in ("policy", "model") or function.setting.call_text:
         return {}
-    result = run(code, function, mapped(unpack(call), lambda x: Traced(x) if type(x) is float else x))
+    result = simulator.run(code, mapped(unpack(call), lambda x: Traced(x) if type(x) is float else x))
     found = {}
     for path in paths:
         value = result

@@ -1,7 +1,7 @@
 """The hidden cases, drawn by Hypothesis from the assignment's seed."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from itertools import cycle
@@ -14,11 +14,15 @@ from autograder.errors import GraderFault
 from autograder.functions import Function
 from autograder.functions.declaration import Arguments, Property
 from autograder.functions.drawing import Draw, Unsuitable
-from autograder.functions.names import NAMINGS, Naming, named, reversed_dicts
+from autograder.functions.names import Naming, named, reversed_dicts
 from autograder.functions.properties import RENAMING, kept
 from autograder.functions.themes import EDGES, ORDINARY, SLOW, Theme
 from autograder.judge.data import Answer, Case, Hidden, Relation, Trial
+from autograder.suite.candidates import RIGHT, drawn, predict, small_themes
 from autograder.suite.cases import applicable, make_case
+from autograder.suite.sheet_cases import sheet_themes
+from autograder.suite.simulation import Simulator
+from reference.mistakes.habits import Capped
 
 T = TypeVar("T")
 TRIALS = 5
@@ -67,13 +71,13 @@ def _solved(function: Function, draw: Draw) -> tuple[Arguments, Answer]:
 
 
 def _cases(function: Function, secret: str, theme: Theme, namings: Iterator[Naming]) -> list[Case]:
-    drawn = _sample(secret, theme, theme.draws, lambda draw: _solved(function, draw))
-    return [make_case(arguments, answer, next(namings), theme.title) for arguments, answer in drawn]
+    solved = _sample(secret, theme, theme.draws, lambda draw: _solved(function, draw))
+    return [make_case(arguments, answer, next(namings), theme.title) for arguments, answer in solved]
 
 
 def _renaming(function: Function, draw: Draw) -> Trial:
     arguments, answer = _solved(function, draw)
-    old, new = draw.shuffled(list(dict.fromkeys(NAMINGS)))[:2]
+    old, new = draw.shuffled(list(dict.fromkeys(function.setting.namings)) * 2)[:2]
     relations = [
         Relation(named(same.path, new), named(same.sums, old), named(same.source, old))._replace(
             new_names={old(a): new(a) for a in answer.entries[same.path]} if same.source else {}
@@ -86,7 +90,7 @@ def _renaming(function: Function, draw: Draw) -> Trial:
 
 def _trial(function: Function, claim: Property, draw: Draw) -> Trial:
     arguments, answer = _solved(function, draw)
-    naming = draw.pick(NAMINGS)
+    naming = draw.pick(function.setting.namings)
     second, relations = claim.test(draw, arguments, answer)
     cases = [make_case(arguments, answer, naming)]
     if second is not None:
@@ -94,15 +98,38 @@ def _trial(function: Function, claim: Property, draw: Draw) -> Trial:
     return Trial(claim.claim, cases, named(relations, naming))
 
 
-def build_hidden(function: Function, assignment_seed: str) -> Hidden:
-    secret, namings = f"{assignment_seed} {function.name}", cycle(NAMINGS)
-    ordinary = _cases(function, secret, ORDINARY, namings)
+def _traps(simulator: Simulator, secret: str, cases: list[Case], known: Collection[str]) -> list[Case]:
+    """Further cases, for any known mistake that this seed's draws happen to let through."""
+    function, traps = simulator.function, []
+    quick_first = sorted(cases, key=lambda case: case.theme == SLOW[0].title)
+    codes = [Capped(form) for mistake, form in simulator.forms if mistake.name in known]
+    free = [code for code in codes if all(predict(simulator, code, case) == RIGHT for case in quick_first)]
+    for candidate in drawn(function, small_themes(function, pools=2), function.setting.namings, secret):
+        if not free:
+            break
+        still_free = [code for code in free if predict(simulator, code, candidate.case) == RIGHT]
+        if len(still_free) < len(free):
+            traps.append(candidate.case)
+        free = still_free
+    return traps
+
+
+def build_hidden(simulator: Simulator, assignment_seed: str, known: Collection[str]) -> Hidden:
+    function = simulator.function
+    secret, namings = f"{assignment_seed} {function.name}", cycle(function.setting.namings)
+    (usual,), count = applicable(function, [ORDINARY]), 1 if function.setting.sampled else TRIALS
+    ordinary = _cases(function, secret, usual, namings)
     edge = [
         case
         for theme in applicable(function, EDGES + SLOW)
         for case in _cases(function, secret, theme, namings)
     ]
-    trials = _sample(f"{secret} renaming", ORDINARY, TRIALS, lambda draw: _renaming(function, draw))
+    from_sheets = drawn(
+        function, applicable(function, sheet_themes(function)), function.setting.namings, secret
+    )
+    edge += [candidate.case for candidate in from_sheets]
+    edge += _traps(simulator, secret, ordinary + edge, known)
+    trials = _sample(f"{secret} renaming", usual, count, partial(_renaming, function))
     for claim in function.properties:
-        trials += _sample(f"{secret} {claim.claim}", ORDINARY, TRIALS, partial(_trial, function, claim))
+        trials += _sample(f"{secret} {claim.claim}", usual, count, partial(_trial, function, claim))
     return Hidden(ordinary, edge, trials)

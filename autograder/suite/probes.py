@@ -3,153 +3,103 @@
 They come from a fixed, public seed, so they are the same in every assignment and say nothing of its secret.
 """
 
-import random
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import cycle, islice
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from autograder.functions import Function
-from autograder.functions.calls import call_text
-from autograder.functions.declaration import Arguments
-from autograder.functions.drawing import Draw, Unsuitable
-from autograder.functions.names import NAMINGS, Naming, exactly, friendly, mapped, named, numbered
-from autograder.functions.planning import TIED_ROUTES
-from autograder.functions.themes import EDGES, ORDINARY, SLOW_PROBES, Theme
-from autograder.judge.comparing import examine
-from autograder.judge.data import STRICT, Advice, Case, Lesson, Prediction, Suspect, Visible, pack
-from autograder.suite.cases import applicable, make_case
+from autograder.functions import Function, call_text
+from autograder.functions.names import exactly, numbered
+from autograder.functions.themes import EDGES, ORDINARY, SLOW_PROBES
+from autograder.judge.data import Advice, Case, Lesson, Prediction, Suspect, Visible, pack
+from autograder.suite.candidates import RIGHT, Candidate, candidate, drawn, predict, small_themes
+from autograder.suite.cases import applicable
 from autograder.suite.cover import choose_probes
 from autograder.suite.formulas import formulas
-from autograder.suite.simulation import cap_for, forms_for, rounds_needed, simulate
+from autograder.suite.simulation import Simulator
 from reference.mistakes import MISTAKES, Form
 from reference.mistakes.habits import HABITS, Capped
-from reference.mistakes.variation import reach
 
-POOL, ITERATING_POOL = 260, 130
-SLOW_ROUNDS = 1000
-CALL_SECONDS, ITERATING_CALL_SECONDS = 1.0, 6.0
-RIGHT = Prediction("right")
+CALL_SECONDS, LONG_CALL_SECONDS = 1.0, 6.0
 
 
-class Candidate(NamedTuple):
-    arguments: Arguments  # Exact, under their final names.
-    case: Case
-    text: str
-    rounds: int
+def _probes(simulator: Simulator) -> list[Candidate]:
+    function = simulator.function
+    examples = [candidate(function, exactly(example), numbered) for example in function.examples]
+    small = {c.text: c for c in drawn(function, small_themes(function), function.setting.small_namings)}
+    pool = examples + sorted(small.values(), key=lambda c: len(c.text))
+    codes = [Capped(form) for _, form in simulator.forms]
+    table = list(zip(*([predict(simulator, code, c.case) for c in pool] for code in codes)))
+    names, sizes = [mistake.name for mistake, _ in simulator.forms], [len(c.text) for c in pool]
+    return [pool[i] for i in choose_probes(table, names, sizes, len(examples), function.setting.sampled)]
 
 
-def _candidate(function: Function, arguments: Arguments, naming: Naming, right: Capped) -> Candidate:
-    case = make_case(arguments, function.answer(arguments), naming)
-    exact = mapped(arguments, lambda x: naming(x) if hasattr(x, "kind") else x)
-    return Candidate(
-        exact, case, call_text(function, named(arguments, naming)), rounds_needed(right, function, case.call)
-    )
+def _lifelike(function: Function) -> list[Candidate]:
+    """Like the hidden cases in size, numbers and names, so that a bug of no known kind shows here too."""
+    themes = applicable(function, [ORDINARY] * 4 + [theme for theme in EDGES if theme.needs])
+    return [] if function.setting.sampled else list(drawn(function, themes, function.setting.namings[::-1]))
 
 
-def drawn(
-    function: Function, themes: Sequence[Theme], namings: Sequence[Naming], right: Capped
-) -> Iterator[Candidate]:
-    dice, naming = random.Random(function.name), cycle(namings)
-    for theme in themes:
-        for _ in range(20):
-            with suppress(Unsuitable):
-                arguments = function.draw(Draw(lambda n: int(dice.random() * n), theme))
-                yield _candidate(function, arguments, next(naming), right)
-                break
-
-
-def _pool(function: Function, right: Capped) -> list[Candidate]:
-    small = [t._replace(by_hand=True) for t in applicable(function, (ORDINARY, *EDGES)) if t.size != "big"]
-    weighted = [theme for turn in range(16) for theme in small if turn < theme.draws]
-    themes = list(islice(cycle(weighted), ITERATING_POOL if function.iterates else POOL))
-    found = drawn(function, themes, (friendly, friendly, numbered), right)
-    return sorted({c.text: c for c in found}.values(), key=lambda c: len(c.text))
-
-
-def predict(code: Capped, function: Function, candidate: Candidate) -> Prediction:
-    outcome = simulate(code, function, candidate.case.call, cap_for(candidate.rounds))
-    finding = examine(function.shape, outcome, candidate.case.answer, STRICT)
-    if finding.verdict == "correct":
-        return RIGHT
-    if outcome.status == "timeout":
-        return Prediction("never ends")
-    if outcome.status == "raised":
-        return Prediction("raises", error=outcome.error)
-    return Prediction("returns", finding.entries or {})
+def _options(simulator: Simulator, codes: Sequence[Capped], case: Case) -> list[Prediction]:
+    options: list[Prediction] = []
+    for code in codes:
+        prediction = predict(simulator, code, case)
+        if prediction.entries:
+            prediction = prediction._replace(
+                formulas=formulas(simulator, code, case.call, prediction.entries)
+            )
+        if prediction not in options:
+            options.append(prediction)
+    return options
 
 
 def _predictions(
-    function: Function, form: Form, chosen: Sequence[Candidate], unknown: Sequence[Candidate]
+    simulator: Simulator, form: Form, cases: Sequence[Case], unknown: Sequence[Case]
 ) -> list[list[Prediction]]:
-    habits = [habit for habit in HABITS if not reach(function.name).isdisjoint(habit.replacements)]
+    habits = [habit for habit in HABITS if any(map(habit.applies_to, simulator.function.concerns))]
     codes = [Capped(form), *(Capped(habit, form) for habit in habits)]
-    about_stopping = not {"settle", "converged"}.isdisjoint(form.replacements)
-    predictions: list[list[Prediction]] = []
-    for candidate in chosen:
-        predictions.append([])
-        if candidate in unknown or (candidate.rounds > SLOW_ROUNDS and not about_stopping):
-            continue
-        for code in codes[: 1 if candidate.rounds > SLOW_ROUNDS else None]:
-            prediction = predict(code, function, candidate)
-            if prediction.entries:
-                prediction = prediction._replace(
-                    formulas=formulas(code, function, candidate.case.call, prediction.entries)
-                )
-            if prediction not in predictions[-1]:
-                predictions[-1].append(prediction)
-    return predictions
+    # A slow case is worth predicting only for a mistake in when to stop.
+    when_slow = codes[:1] if {"settle", "converged"} & form.replacements.keys() else []
+    return [
+        _options(
+            simulator, [] if case in unknown else when_slow if simulator.is_slow(case.call) else codes, case
+        )
+        for case in cases
+    ]
 
 
 def _advice(function: Function) -> Advice | None:
-    cycling = MISTAKES["tie-cycling"]
-    if not cycling.forms[0].applies_to(function.name):
+    if function.tied_routes is None:
         return None
-    call = call_text(function, TIED_ROUTES)
+    cycling, call = MISTAKES["tie-cycling"], call_text(function, function.tied_routes)
     text = f"This costs no marks, but the call below never ends.\n{call}\n{cycling.advice}"
-    return Advice(pack(TIED_ROUTES), cycling.name, text)
+    return Advice(pack(function.tied_routes), cycling.name, text)
 
 
-def build_visible(function: Function) -> tuple[Visible, Lesson]:
-    right, forms = Capped(), list(forms_for(function))
-    examples = [_candidate(function, exactly(example), numbered, right) for example in function.examples]
-    slow = list(drawn(function, applicable(function, SLOW_PROBES), (friendly,), right))
-    # Like the hidden cases in size, numbers and names, so that a bug of no known kind shows here too.
-    lifelike = list(
-        drawn(
-            function,
-            [ORDINARY] * 4 + [t for t in applicable(function, EDGES) if t.needs],
-            NAMINGS[::-1],
-            right,
-        )
-    )
-
-    pool = examples + _pool(function, right)
-    codes = [Capped(form) for _, form in forms]
-    table = [[predict(code, function, candidate) for code in codes] for candidate in pool]
-    picks = choose_probes(table, [m.name for m, _ in forms], [len(c.text) for c in pool], len(examples))
-    chosen = [pool[i] for i in picks] + slow + lifelike
-    suspects = [
-        (m.name, _predictions(function, form, chosen, lifelike if function.iterates else ()))
-        for m, form in forms
+def build_visible(simulator: Simulator) -> tuple[Visible, Lesson]:
+    function, setting = simulator.function, simulator.function.setting
+    slow = list(drawn(function, applicable(function, SLOW_PROBES), setting.small_namings[:1]))
+    lifelike = _lifelike(function)
+    chosen = _probes(simulator) + slow + lifelike
+    # In these a policy need not end, so a cap cannot tell a slow mistake from one that never ends.
+    unknown = [c.case for c in lifelike if function.iterates]
+    rows = [
+        (m.name, _predictions(simulator, form, [c.case for c in chosen], unknown))
+        for m, form in simulator.forms
     ]
 
     # A function stops at its first timeout, so the cases on which few mistakes can hang go first.
     def risk(i: int) -> int:
-        return sum(not rows[i] or any(p.kind == "never ends" for p in rows[i]) for _, rows in suspects)
+        return sum(not row[i] or any(p.kind == "never ends" for p in row[i]) for _, row in rows)
 
     order = sorted(range(len(chosen)), key=risk)
     chosen = [chosen[i] for i in order]
-    exposed = [
-        Suspect(name, [rows[i] for i in order])
-        for name, rows in suspects
-        if any(p != RIGHT for row in rows for p in row)
+    suspects = [
+        Suspect(name, [row[i] for i in order])
+        for name, row in rows
+        if any(p != RIGHT for ps in row for p in ps)
     ]
-    seconds = ITERATING_CALL_SECONDS if function.iterates else CALL_SECONDS
-    return Visible(function.shape, [c.case for c in chosen], seconds, _advice(function)), Lesson(
-        function.returns,
-        [c.text for c in chosen],
-        [function.working(*c.arguments) for c in chosen],
-        exposed,
-        {s.name: (MISTAKES[s.name].what, MISTAKES[s.name].question) for s in exposed},
-    )
+    seconds = LONG_CALL_SECONDS if function.iterates or setting.sampled else CALL_SECONDS
+    visible = Visible(function.shape, [c.case for c in chosen], seconds, _advice(function), setting.rests_on)
+    advice = {
+        suspect.name: (MISTAKES[suspect.name].what, MISTAKES[suspect.name].question) for suspect in suspects
+    }
+    working = [function.working(*c.arguments) for c in chosen]
+    return visible, Lesson(function.returns, [c.text for c in chosen], working, suspects, advice)

@@ -1,47 +1,53 @@
 """Running a known mistake as the sandbox would, but in this process: it is our own code."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from autograder.functions import Function
 from autograder.functions.names import named, numbered
-from autograder.interfaces.coding import bind
 from autograder.judge.data import unpack
 from autograder.sandbox.protocol import Outcome
-from reference.mistakes import MISTAKES, Form, Mistake
+from reference.mistakes import MISTAKES
 from reference.mistakes.habits import Capped, NeverEnds
 
 MOST_ROUNDS = 30_000
+SLOW_ROUNDS = 1000
 
 
-def forms_for(function: Function) -> Iterator[tuple[Mistake, Form]]:
-    for mistake in MISTAKES.values():
-        for form in mistake.forms if mistake.costs_marks else ():
-            if form.applies_to(function.name):
-                yield mistake, form
+class Simulator:
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self.forms = [
+            (mistake, form)
+            for mistake in MISTAKES.values()
+            for form in mistake.forms
+            if mistake.costs_marks and any(map(form.applies_to, function.concerns))
+        ]
+        self._right, self._rounds = Capped(), dict[bytes, int]()
+        self._written = self._right, function.written_with(self._right.steps)
 
+    def rounds(self, call: bytes) -> int:
+        """How many times right code goes round its loops."""
+        if self.function.iterates and call not in self._rounds:
+            self.run(self._right, unpack(call), MOST_ROUNDS)
+            self._rounds[call] = self._right.rounds_run
+        return self._rounds.get(call, 0)
 
-def run(code: Capped, function: Function, arguments: Any, cap: int = MOST_ROUNDS) -> Any:
-    call = bind(function.name, {"solution": code.steps})
-    assert call is not None
-    code.start(cap)
-    return call(*arguments)
+    def is_slow(self, call: bytes) -> bool:
+        return self.rounds(call) > SLOW_ROUNDS
 
+    def run(self, code: Capped, arguments: Any, cap: int = 0) -> Any:
+        code.start(cap)
+        if self._written[0] is not code:  # Callers run one code on many cases in a row.
+            self._written = code, self.function.written_with(code.steps)
+        return self._written[1](*arguments)
 
-def simulate(code: Capped, function: Function, call: bytes, cap: int = MOST_ROUNDS) -> Outcome:
-    try:
-        return Outcome("returned", named(run(code, function, unpack(call), cap), numbered))
-    except NeverEnds:
-        return Outcome("timeout")
-    except Exception as error:
-        return Outcome("raised", error=type(error).__name__)
-
-
-def rounds_needed(right: Capped, function: Function, call: bytes) -> int:
-    simulate(right, function, call)
-    return right.rounds_run
-
-
-def cap_for(rounds: int) -> int:
-    """Ample for a mistake that only converges more slowly."""
-    return 200 + 3 * rounds
+    def outcome(self, code: Capped, call: bytes) -> Outcome:
+        cap = 200 + 3 * self.rounds(call)  # Ample for a mistake that only converges more slowly.
+        try:
+            return Outcome("returned", named(self.run(code, unpack(call), cap), numbered))
+        except NeverEnds:
+            return Outcome("timeout")
+        except Exception as error:
+            # Python words most errors differently from version to version, but not this one.
+            message = str(error) if isinstance(error, NameError) else ""
+            return Outcome("raised", error=type(error).__name__, detail=message)

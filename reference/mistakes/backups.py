@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
+from typing import Any, NoReturn
 
 from reference import planning, shaping
 from reference.estimation import mean
 from reference.mistakes.habits import sweep_in_place
-from reference.mistakes.model import Form, Mistake
-from reference.planning import Update, backup, best_value, expected_return, q_value
+from reference.mistakes.model import ARRAYS, Form, Mistake
+from reference.planning import Update, backup, best_value, expected_return, q_value, zeros
 from reference.types import Action, Number, Outcome, QValues, Row, State, Table, Values
 
 
@@ -30,9 +31,24 @@ def with_weight(weight: Number) -> Form:
     )
 
 
+def arrival_rewards(P: Table) -> Values:
+    return {s2: r for actions in P.values() for outcomes in actions.values() for _, s2, r, _ in outcomes}
+
+
 def reward_of_state(P: Table, V: Values, s: State, a: Action, gamma: Number) -> Number:
-    R = {s2: r for actions in P.values() for outcomes in actions.values() for _, s2, r, _ in outcomes}
+    R = arrival_rewards(P)
     return sum(p * (R[s2] + gamma * V[s2]) for p, s2, _, _ in P[s][a])
+
+
+def from_the_demo(*arguments: Any) -> NoReturn:
+    raise NameError("name 'env' is not defined")
+
+
+def in_vector(row: Row, size: int) -> Row:
+    """The row as a vector of zeros holds it, when the vector's size is not the number of actions."""
+    if len(row) > size:
+        raise IndexError
+    return dict.fromkeys(range(size), 0) | row
 
 
 def running_row(P: Table, V: Values, s: State, gamma: Number) -> Row:
@@ -63,15 +79,31 @@ def own_entry_sweep(P: Table, Q: QValues, gamma: Number, after_done: bool) -> QV
     return {s: {a: entry(s, a) for a in P[s]} for s in P}
 
 
-def committed_sweep(P: Table, Q: QValues, gamma: Number) -> QValues:
+def committed_sweep(P: Table, Q: QValues, gamma: Number, otherwise: Values) -> QValues:
     def entry(outcomes: Sequence[Outcome]) -> Number:
         plans = dict.fromkeys(a2 for _, s2, _, _ in outcomes for a2 in Q[s2]) or [None]
-        return max(expected_return(outcomes, {s: Q[s].get(a2, 0) for s in P}, gamma) for a2 in plans)
+        return max(
+            expected_return(outcomes, {s: Q[s].get(a2, otherwise[s]) for s in P}, gamma) for a2 in plans
+        )
 
     return {s: {a: entry(P[s][a]) for a in P[s]} for s in P}
 
 
+WITHOUT_REWARD = Form(
+    ("q_value", "bellman_sweep", "value_iteration", "policy_evaluation", "q_iteration"),
+    expected_return=lambda outcomes, V, gamma: gamma * future(outcomes, V),
+)
+
 MISTAKES = (
+    Mistake(
+        "values-never-computed",
+        "Every value is still the 0 that it started as.",
+        "Is this part written yet, and do you return the table that you fill in?",
+        Form(settle=lambda P, *_: zeros(P)),
+        Form([ARRAYS], settle=lambda P, *_: zeros(P), greedy_policy=lambda P, *_: planning.first_policy(P)),
+        Form(policy_iteration=lambda P, *_: (zeros(P), planning.first_policy(P))),
+        Form(value_trace=lambda P, *_: [zeros(P)]),
+    ),
     Mistake(
         "reward-outside-expectation",
         "Each outcome's reward is added in full, without its probability.",
@@ -96,12 +128,14 @@ MISTAKES = (
         "What happens to the other outcomes when an action is not deterministic?",
         Form(expected_return=lambda out, V, gamma: out[0][2] + gamma * V[out[0][1]]),
         Form(expected_return=lambda out, V, gamma: planning.expected_return(out[:1], V, gamma)),
+        Form(expected_return=lambda out, V, gamma: out[0][2] + gamma * future(out[:1], V)),
     ),
     Mistake(
         "last-outcome-wins",
         "Only the action's last outcome is left in the result.",
         "Does each outcome add to the total, or replace it?",
         Form(expected_return=lambda out, V, gamma: planning.expected_return(out[-1:], V, gamma)),
+        Form(expected_return=lambda out, V, gamma: out[-1][2] + gamma * future(out[-1:], V)),
     ),
     Mistake(
         "uniform-outcomes-assumed",
@@ -128,6 +162,39 @@ MISTAKES = (
         "One reward is kept for each destination state.",
         "Can two transitions into the same state pay differently?",
         Form(q_value=reward_of_state),
+        Form(
+            backup=lambda P, V, s, gamma: (
+                arrival_rewards(P).get(s, 0) + gamma * best_value({a: future(P[s][a], V) for a in P[s]})
+            )
+        ),
+    ),
+    Mistake(
+        "terminal-reward-dropped",
+        "An outcome that ends the episode is left out altogether, with its reward.",
+        "When done is true, which part of the outcome's worth is 0, and which is still earned?",
+        Form(
+            expected_return=lambda out, V, gamma: planning.expected_return(
+                [o for o in out if not o[3]], V, gamma
+            )
+        ),
+    ),
+    Mistake(
+        "reward-omitted",
+        "The reward never enters the backup.",
+        "What does the agent earn on this very step?",
+        WITHOUT_REWARD,
+    ),
+    Mistake(
+        "wrong-reward-arguments",
+        "The reward is looked up with something that is not the next state, and reads as 0.",
+        "Are you passing the successor, or the whole (successor, probability) pair?",
+        WITHOUT_REWARD,
+    ),
+    Mistake(
+        "reads-global-env",
+        "The function uses the demo's environment.",
+        "Which argument holds the MDP that you were given?",
+        Form(q_value=from_the_demo),
     ),
     Mistake(
         "accumulator-not-reset",
@@ -167,6 +234,13 @@ MISTAKES = (
         "Does every state have the same actions, numbered from 0? What does P[s] tell you?",
         Form(q_row=lambda P, V, s, gamma: {a: q_value(P, V, s, a, gamma) for a in range(4) if P[s]}),
         Form(q_row=lambda P, V, s, gamma: {a: q_value(P, V, s, a, gamma) for a in range(len(P[s]))}),
+        Form([ARRAYS], q_row=lambda P, V, s, gamma: in_vector(planning.q_row(P, V, s, gamma), 4)),
+        Form([ARRAYS], q_row=lambda P, V, s, gamma: in_vector(planning.q_row(P, V, s, gamma), len(P))),
+        Form(
+            q_row=lambda P, V, s, gamma: {
+                (a := list(P[s])[i]): q_value(P, V, s, a, gamma) for i in range(4) if P[s]
+            }
+        ),
     ),
     Mistake(
         "in-place-when-k-steps-asked",
@@ -197,7 +271,8 @@ MISTAKES = (
         "max-outside-expectation",
         "One next action is picked for all outcomes together.",
         "Does the agent choose its next action before or after it sees where it landed?",
-        Form(q_sweep=committed_sweep),
+        Form(q_sweep=lambda P, Q, gamma: committed_sweep(P, Q, gamma, zeros(P))),
+        Form(q_sweep=lambda P, Q, gamma: committed_sweep(P, Q, gamma, values_of(Q))),
     ),
     Mistake(
         "sweep-count-off-by-one",
@@ -205,6 +280,8 @@ MISTAKES = (
         "What should k = 0 return, and k = 1?",
         Form(q_iteration=lambda P, gamma, k: planning.q_iteration(P, gamma, k + 1)),
         Form(q_iteration=lambda P, gamma, k: planning.q_iteration(P, gamma, k - 1)),
+        Form(value_trace=lambda P, gamma, k: planning.value_trace(P, gamma, k + 1)[1:]),
+        Form(value_trace=lambda P, gamma, k: [zeros(P), *planning.value_trace(P, gamma, k)[:-1]]),
     ),
     Mistake(
         "potential-sign-flipped",

@@ -2,10 +2,11 @@
 
 from reference import planning
 from reference.mistakes.backups import partial_sums
-from reference.mistakes.habits import sweep_in_place
+from reference.mistakes.habits import NeverEnds, sweep_in_place
 from reference.mistakes.model import ITERATING, Form, Mistake
-from reference.planning import Update, converged, rounds, sweep, zeros
-from reference.types import Number, Table, Values
+from reference.mistakes.policies import optimal
+from reference.planning import Update, converged, following, policy_backup, rounds, sweep, zeros
+from reference.types import Number, Policy, Table, Values
 
 
 def fixed_sweeps(count: int) -> Form:
@@ -33,6 +34,13 @@ def settle_on_partial_sums(P: Table, gamma: Number, tol: Number, update: Update)
         if converged(P, V, old, tol) and all(abs(move) <= tol for move in moves):
             break
     return V
+
+
+def wanting_a_value(P: Table, gamma: Number, tol: Number) -> tuple[Values, Policy]:
+    V, policy = optimal(P, gamma, tol)
+    if not any(V.values()):
+        raise NeverEnds
+    return V, policy
 
 
 def changes(V: Values, old: Values) -> list[Number]:
@@ -77,7 +85,12 @@ MISTAKES = (
         "delta-on-partial-sum",
         "The change is measured before a state's sum is finished, so it never gets small.",
         "Which loop is the change measured inside?",
-        Form(settle=settle_on_partial_sums),
+        Form(["value_iteration"], settle=settle_on_partial_sums),
+        Form(
+            evaluation_by_sweeps=lambda P, policy, gamma, tol: settle_on_partial_sums(
+                following(P, policy), gamma, tol, policy_backup(policy)
+            )
+        ),
     ),
     Mistake(
         "fixed-sweeps-ignore-tol",
@@ -96,6 +109,7 @@ MISTAKES = (
         "The loop refuses to stop while every value is 0.",
         "Can 0 be the right value of every state?",
         Form(converged=lambda P, V, old, tol: planning.converged(P, V, old, tol) and any(V.values())),
+        Form(policy_iteration=wanting_a_value),
     ),
     Mistake(
         "evaluation-cut-short",

@@ -33,6 +33,12 @@ def random_when(untrained: Callable[[Row], bool]) -> Form:
     )
 
 
+def drawing_regardless(q: Row, epsilon: Number) -> Row:
+    if epsilon and not q:
+        raise IndexError
+    return exploration.behaviour(q, epsilon)
+
+
 def with_gaps_filled(q: Row, at_least: int) -> Row:
     numbered = all(isinstance(a, int) for a in q)
     return dict.fromkeys(range(max(at_least, max(q) + 1)), 0) | q if numbered else q
@@ -106,6 +112,17 @@ MISTAKES = (
             )
             for n in (0, 4)
         ),
+        Form(
+            epsilon_greedy_probs=lambda q, e: exploration.epsilon_greedy_probs(
+                dict.fromkeys(range(4), -math.inf) | q, e
+            )
+        ),
+    ),
+    Mistake(
+        "explore-with-no-actions",
+        "An action is drawn at random in a state that has none.",
+        "What should happen at a terminal state, before any coin is flipped?",
+        Form(behaviour=drawing_regardless),
     ),
     Mistake(
         "softmax-overflow",

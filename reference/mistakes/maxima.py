@@ -7,7 +7,7 @@ from itertools import takewhile
 from reference import exploration
 from reference.estimation import mean
 from reference.mistakes.backups import future
-from reference.mistakes.model import Form, Mistake
+from reference.mistakes.model import ARRAYS, Form, Mistake
 from reference.planning import backup, best_action, best_value, q_row, zeros
 from reference.types import Action, Number, Policy, Row, Table, Values
 
@@ -42,11 +42,14 @@ def scanning(
     return {"best_action": choice, "best_value": maximum, "epsilon_greedy_probs": no_greedy_share}
 
 
-def floored(floor: Number) -> tuple[Form, Form]:
+def floored(floor: Number) -> tuple[Form, ...]:
     choosers = ("greedy_policy", "policy_iteration", "epsilon_greedy_probs")
     return (
         Form((), **scanning(lambda q, _, best: q > best, floor)),
         Form(choosers, **scanning(lambda q, _, best: q > best, floor, keep_first=True)),
+        # Where one function returns both values and a policy, the slip is often in just one of them.
+        Form([ARRAYS], best_value=scanning(lambda q, _, best: q > best, floor)["best_value"]),
+        Form([ARRAYS], best_action=scanning(lambda q, _, best: q > best, floor, True)["best_action"]),
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from reference.mistakes.variation import Steps, reach, vary
 
 ITERATING = ("value_iteration", "policy_evaluation", "policy_iteration")
+ARRAYS = "arrays"  # In place of a function's name: any that has numbered states and actions.
 
 
 class Form:
@@ -24,7 +25,9 @@ class Form:
         return vary(self.replacements)
 
     def applies_to(self, function: str) -> bool:
-        return function in self.only if self.only else not reach(function).isdisjoint(self.replacements)
+        if self.only:
+            return function in self.only
+        return function != ARRAYS and not reach(function).isdisjoint(self.replacements)
 
 
 class Mistake:

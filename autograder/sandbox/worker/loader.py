@@ -45,7 +45,8 @@ class Loader:
     def uses(self) -> dict[str, list[str]]:
         mentions: dict[str, set[str]] = {}
         for statement in self._statements:
-            for name in statement.binds():
+            # A demo's variables lead from a function that misuses one to everything that the demo calls.
+            for name in () if statement.is_demo(self._functions) else statement.binds():
                 mentions.setdefault(name, set()).update(statement.mentions())
         uses = {}
         for name in list(mentions)[:500]:
