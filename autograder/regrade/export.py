@@ -3,11 +3,10 @@
 import os
 import re
 import shutil
-import sys
 import zipfile
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -18,7 +17,7 @@ from autograder.errors import UsageError
 from autograder.intake.listing import MAX_MEGABYTES
 from autograder.interfaces import INTERFACES
 from autograder.marks import Submitter
-from autograder.regrade.metadata import FILE_NAME, Entry, read_metadata
+from autograder.regrade.metadata import FILE_NAME, Earlier, read_metadata
 from autograder.regrade.records import STATE
 
 _EXPORTED = re.compile(r"submission_\d+")
@@ -30,8 +29,7 @@ class Submission(NamedTuple):
     name: str  # Its results are results/<name>.json.
     place: str | None  # Its folder or file within the export, if it has one.
     submitters: tuple[Submitter, ...]
-    record: Entry | None = None  # Gradescope's dates and scores, without the tests.
-    earlier_marks: Mapping[str, float] = {}  # By question.
+    earlier: Earlier | None = None
 
 
 class Export:
@@ -117,18 +115,11 @@ class Export:
 
     def _listed(self, root: PurePosixPath, present: set[str]) -> Iterator[Submission]:
         with self._opened(root / FILE_NAME) as file:
-            for name, entry in read_metadata(file):
+            for name, earlier in read_metadata(file):
                 if not re.fullmatch(r"\w[^/\\:\0]{0,200}", name):
                     raise UsageError(f"{FILE_NAME} lists {name!r}, which cannot be a submission's folder.")
-                marks: dict[str, float] = defaultdict(float)
-                for test in entry.results.tests:
-                    marks[sys.intern(test.tags[0] if test.tags else test.name)] += test.score
-                people = tuple(Submitter(who.name, who.email, who.sid) for who in entry.submitters)
-                if entry.results.score is None and marks:
-                    entry.results.score = sum(marks.values())
-                entry.results.tests, entry.submitters = [], []
                 place = str(root / name) if name in present else None
-                yield Submission(name, place, people or (Submitter(name, ""),), entry, dict(marks))
+                yield Submission(name, place, earlier.submitters or (Submitter(name, ""),), earlier)
 
     @contextmanager
     def _opened(self, place: PurePosixPath) -> Iterator[IO[bytes]]:

@@ -36,14 +36,14 @@ class Mark(NamedTuple):
 def mark_of(submission: Submission, students: Sequence[Submitter], record: Record, whole: bool) -> Mark:
     """Totals are compared only when the `whole` assignment was graded."""
     scores = {sys.intern(question): score for question, (score, _) in record.marks.items()}
-    earlier = {_bare(name): score for name, score in submission.earlier_marks.items()}
-    pairs = [
-        Change(name, earlier[_bare(name)], score) for name, score in scores.items() if _bare(name) in earlier
-    ]
-    if whole and submission.record and record.score is not None:
-        results = submission.record.results
-        before = submission.record.score if results.score is None else results.score
-        pairs += [] if before is None else [Change(TOTAL, before, record.score)]
+    pairs = []
+    if submission.earlier and record.score is not None:
+        before = {_bare(name): score for name, score in submission.earlier.marks.items()}
+        pairs = [
+            Change(name, before[_bare(name)], now) for name, now in scores.items() if _bare(name) in before
+        ]
+        if whole and submission.earlier.score is not None:
+            pairs.append(Change(TOTAL, submission.earlier.score, record.score))
     changes = [pair for pair in pairs if abs(pair.after - pair.before) > _ROUNDING] if pairs else None
     return Mark(submission.name, students, record.score, scores, record.status, changes)
 
@@ -57,16 +57,19 @@ def credited(submissions: Sequence[Submission]) -> dict[str, list[Submitter]]:
     """Whose mark each submission sets. Someone who is named on several gets the latest, as on Gradescope."""
     students: dict[str, list[Submitter]] = {}
     seen: set[str] = set()
-    for submission in sorted(
-        submissions, key=lambda each: each.record.created_at if each.record else "", reverse=True
-    ):
+    for submission in sorted(submissions, key=_time, reverse=True):
         students[submission.name] = []
         for student in submission.submitters:
             email = student.email.strip().lower()
-            if not (email and submission.record and email in seen):
+            if not (email and submission.earlier and email in seen):
                 students[submission.name].append(student)
             seen.add(email)
     return students
+
+
+def _time(submission: Submission) -> float:
+    time = submission.earlier and submission.earlier.history.submitted
+    return time.timestamp() if time else 0
 
 
 def by_student(marks: Sequence[Mark]) -> list[tuple[Submitter, Mark]]:
@@ -83,7 +86,7 @@ def write_gradebook(folder: Path, title: str, points: Mapping[str, float], marks
     def grades() -> Iterator[list[Cell]]:
         yield ["Name", "SID", "Email", TOTAL, *points, "Submission", "Status"]
         for who, mark in rows:
-            scores = (None if mark.score is None else mark.scores.get(question, 0) for question in points)
+            scores = map(mark.scores.get, points)
             yield [
                 who.name,
                 who.sid,

@@ -2,7 +2,6 @@
 
 import hashlib
 import platform
-import re
 import time
 import traceback
 from pathlib import Path
@@ -12,10 +11,13 @@ import autograder
 import reference
 from autograder.assignment import Assignment, load_assignment
 from autograder.errors import UploadError, UsageError
+from autograder.gradescope.metadata import History
+from autograder.gradescope.rules import under_rules
 from autograder.grading import faulted, grade_submission, require_known
 from autograder.intake.listing import Listing
+from autograder.marks import Grade
 from autograder.regrade.export import Export, Submission
-from autograder.regrade.records import Store, not_graded, record_of
+from autograder.regrade.records import LATE, OVER_LIMIT, UNDATED, Store, not_graded, record_of
 from autograder.report.results import results_json
 from autograder.sandbox import require_walls
 from autograder.suite import load_suite
@@ -52,7 +54,7 @@ class Marker:
 
     def __call__(self, submission: Submission) -> bool:
         """Whether an earlier result was kept."""
-        if submission.place is None and submission.record and submission.record.score:
+        if submission.place is None and submission.earlier and submission.earlier.score:
             self.give_up(submission, "the export lacks its files")
             return False
         try:
@@ -68,16 +70,20 @@ class Marker:
         return False
 
     def _grade(self, submission: Submission, path: Path, stamp: str) -> None:
-        start, settings = time.monotonic(), self.settings
-        grade = grade_submission(
-            path,
-            self.assignment,
-            only=settings.only,
-            isolation=settings.isolation,
-            submitters=submission.submitters,
+        start, settings, assignment = time.monotonic(), self.settings, self.assignment
+        known = [who for who in submission.submitters if who.email]
+        history = submission.earlier.history if submission.earlier else History()
+        if settings.only:  # The course's rules are about whole submissions.
+            assignment = assignment._replace(late_penalty=None, submission_limit=None)
+        grade = under_rules(
+            assignment,
+            history,
+            lambda: grade_submission(
+                path, assignment, only=settings.only, isolation=settings.isolation, submitters=known
+            ),
         )
         record = record_of(grade)
-        record.stamp = stamp
+        record.stamp, record.status = stamp, record.status or _ruling(assignment, history, grade)
         self.store.save(submission.name, record, results_json(grade, time.monotonic() - start))
 
     def give_up(self, submission: Submission, reason: str, detail: str = "") -> None:
@@ -85,7 +91,7 @@ class Marker:
         self.store.save(submission.name, not_graded(reason, detail), results)
 
     def _stamp_of(self, submission: Submission, path: Path) -> str:
-        digest = hashlib.sha256(self._stamp + repr((submission.submitters, submission.record)).encode())
+        digest = hashlib.sha256(self._stamp + repr((submission.submitters, submission.earlier)).encode())
         try:
             listing = Listing(path)  # Just the files that grading would read.
         except UploadError as error:
@@ -99,6 +105,15 @@ class Marker:
             except UploadError as error:
                 digest.update(ascii(error).encode())
         return digest.hexdigest()
+
+
+def _ruling(assignment: Assignment, history: History, grade: Grade) -> str:
+    if grade.adjusted_score is not None:
+        return LATE if grade.points else OVER_LIMIT
+    undated = (assignment.late_penalty and not history.due) or (
+        (assignment.late_penalty or assignment.submission_limit) and not history.submitted
+    )
+    return UNDATED if undated else ""
 
 
 def _prepared(settings: Settings) -> Marker:
@@ -125,10 +140,13 @@ def _program() -> str:
 
 
 def _described(assignment: Assignment) -> str:
-    """Its settings and, since a problem may stand in a file of its own, the questions that they give."""
-    facts: list[object] = [assignment._replace(folder=None)]
-    if assignment.sheets:
-        from autograder.written.resolve import worked_sheets
+    """Its settings, and the instructor's own problems, which may stand in files of their own."""
+    uses = [use for use in assignment.sheets if isinstance(use.sheet, str)]
+    facts = [repr(assignment._replace(name="", folder=None, sheets=tuple(uses)))]
+    if len(uses) < len(assignment.sheets):
+        from autograder.assignment.file import read_assignment
+        from autograder.problems.sheet import self_contained
 
-        facts.append(worked_sheets(assignment))
-    return re.sub(r" at 0x[0-9a-fA-F]+>", ">", repr(facts))
+        exercises = read_assignment(Path(assignment.name)).exercises
+        facts += [self_contained(exercise, place).model_dump_json() for exercise, place in exercises]
+    return "\n".join(facts)

@@ -5,14 +5,18 @@ It holds every result of every attempt, hundreds of megabytes for a large class,
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from autograder.errors import UsageError
+from autograder.gradescope.metadata import History, history_of
+from autograder.marks import Submitter
 
 FILE_NAME = "submission_metadata.yml"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # It leaves an SID of 00412 as text.
@@ -44,8 +48,8 @@ class Results(_Lenient):
 
 class Attempt(_Lenient):
     created_at: str = ""
+    autograder_error: bool = False
     score: float | None = None  # With any marks that staff added.
-    status: str = ""
     results: Results = Field(default_factory=Results)
 
 
@@ -54,7 +58,32 @@ class Entry(Attempt):
     history: list[Attempt] = []
 
 
-def read_metadata(file: IO[bytes]) -> Iterator[tuple[str, Entry]]:
+class Earlier(NamedTuple):
+    """What Gradescope knew of a submission."""
+
+    submitters: tuple[Submitter, ...]
+    history: History
+    score: float | None  # The autograder's, where the export tells it apart from staff's marks.
+    marks: Mapping[str, float]  # By question.
+
+
+def _condensed(entry: Entry) -> Earlier:
+    marks: dict[str, float] = defaultdict(float)
+    for test in entry.results.tests:
+        marks[sys.intern(test.tags[0] if test.tags else test.name)] += test.score
+    scores = (entry.results.score, sum(marks.values()) if marks else None, entry.score)
+    attempts = (
+        {"submission_time": each.created_at, **each.model_dump(exclude_unset=True)} for each in entry.history
+    )
+    return Earlier(
+        tuple(Submitter(who.name, who.email, who.sid) for who in entry.submitters),
+        history_of(entry.created_at, attempts, entry.results.extra_data),
+        next((score for score in scores if score is not None), None),
+        dict(marks),
+    )
+
+
+def read_metadata(file: IO[bytes]) -> Iterator[tuple[str, Earlier]]:
     lines = _without_bulk(io.TextIOWrapper(file, "utf-8-sig", errors="replace"))
     events = yaml.parse(_Stream(lines), _LOADER)
     anchors: dict[str, Any] = {}
@@ -64,7 +93,8 @@ def read_metadata(file: IO[bytes]) -> Iterator[tuple[str, Entry]]:
         if not isinstance(top, yaml.MappingStartEvent):
             raise UsageError(f"{FILE_NAME} lists no submissions. Export them from Gradescope again.")
         while isinstance(key := next(events), yaml.ScalarEvent):
-            yield key.value, Entry.model_validate(_value(next(events), events, anchors, 0) or {})
+            entry = Entry.model_validate(_value(next(events), events, anchors, 0) or {})
+            yield key.value, _condensed(entry)
         if not isinstance(key, yaml.MappingEndEvent):
             raise yaml.YAMLError("a submission's name is not text")
     except ValidationError as error:

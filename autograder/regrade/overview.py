@@ -56,6 +56,7 @@ class Bin(NamedTuple):
 class Overview:
     def __init__(self) -> None:
         self.marks: list[Mark] = []
+        self.staff_points = 0.0
         self.scores: list[float] = []
         self.questions: dict[str, Question] = defaultdict(Question)
         self.mistakes: dict[str, Group] = defaultdict(Group)
@@ -63,6 +64,7 @@ class Overview:
 
     def add(self, mark: Mark, record: Record) -> None:
         self.marks.append(mark)
+        self.staff_points = max(self.staff_points, record.staff_points)
         students = len(mark.students)
         if mark.score is None or not students:
             return

@@ -60,8 +60,8 @@ def write_page(path: Path, title: str, overview: Overview, store: Store, caution
 
 
 def _alike(findings: Sequence[Finding]) -> list[tuple[str, list[Finding]]]:
-    """Feedback that several checks share is printed once."""
+    """Feedback that several checks share is printed once, and what cost points comes first."""
     groups: dict[str, list[Finding]] = {}
-    for finding in findings:
+    for finding in sorted(findings, key=lambda finding: not finding.points):
         groups.setdefault(finding.feedback, []).append(finding)
     return list(groups.items())

@@ -16,6 +16,10 @@ from autograder.text import clip, plain
 
 STATE = ".regrade"
 NOTHING_FOUND = "no work found"
+UNDECIDED = "staff must judge an answer"
+LATE = "late penalty applied"
+OVER_LIMIT = "over the submission limit"
+UNDATED = "course rules lack a date"
 _LONGEST_FEEDBACK = 6000
 
 
@@ -39,6 +43,7 @@ class Record(BaseModel):
     findings: list[Finding] = []
     notes: list[str] = []
     staff_notes: list[str] = []
+    staff_points: float = 0
     status: str = ""  # What staff should know beside the mark.
     stamp: str = ""  # Of all that the mark depends on.
     results_digest: str = ""
@@ -64,17 +69,20 @@ def record_of(grade: Grade) -> Record:
     ]  # fmt: skip
     verdicts = {check.verdict for check in grade.checks if check.points}
     return Record(
-        status=NOTHING_FOUND if verdicts == {"missing"} else "",
+        status=NOTHING_FOUND if verdicts == {"missing"} else UNDECIDED if "needs_staff" in verdicts else "",
         score=_rounded(grade.score),
         marks={name: (_rounded(scores[name]), _rounded(points[name])) for name in points},
         findings=findings,
+        staff_points=_rounded(grade.staff_points),
         notes=list(map(plain, grade.notes)),
         staff_notes=list(map(plain, grade.staff_notes)),
     )
 
 
 def not_graded(reason: str, detail: str = "") -> Record:
-    return Record(score=None, status=f"not graded: {reason}", staff_notes=[plain(detail)] if detail else [])
+    return Record(
+        score=None, status=f"not graded: {plain(reason)}", staff_notes=[plain(detail)] if detail else []
+    )
 
 
 def _rounded(points: Fraction) -> float:

@@ -10,10 +10,19 @@ from autograder.regrade.gradebook import credited, mark_of, write_gradebook
 from autograder.regrade.marking import Marker, Settings
 from autograder.regrade.overview import Overview
 from autograder.regrade.page import write_page
-from autograder.regrade.records import NOTHING_FOUND
+from autograder.regrade.records import LATE, NOTHING_FOUND, OVER_LIMIT, UNDATED, UNDECIDED
 from autograder.regrade.workers import run_all
 
 REPORTS = ("grades.csv", "grades.xlsx", "canvas.csv", "changes.csv", "report.html")
+_CASES = {
+    NOTHING_FOUND: "No work found (an empty upload, a syntax error or the starter), so the mark is 0",
+    UNDECIDED: "The machine could not decide an answer, which has 0 until staff judge it",
+    UNDATED: "A late penalty or submission limit was not applied, since the dates that it needs are unknown",
+    LATE: "Late by the due date that held when they were last graded. "
+    "An extension given since then is not in the export",
+    OVER_LIMIT: "Over the submission limit. "
+    "The kept score is not regraded, since the export lacks that attempt's files",
+}
 
 
 class Outcome(NamedTuple):
@@ -53,25 +62,30 @@ def regrade(
 
 
 def _cautions(settings: Settings, submissions: Sequence[Submission], overview: Overview) -> list[str]:
-    pairs = list(zip(submissions, overview.marks))
-    exported = any(submission.record for submission in submissions)
+    marks = overview.marks
+    exported = any(submission.earlier for submission in submissions)
     cases = {
         "Not graded, so the marks are blank (see Status in grades.csv; running again retries only these)": [
-            mark.submission for mark in overview.marks if mark.score is None
+            mark.submission for mark in marks if mark.score is None
         ],
-        "No work found (an empty upload, a syntax error or the untouched starter), so the mark is 0": [
-            mark.submission for mark in overview.marks if mark.status == NOTHING_FOUND
-        ],
+        **{
+            case: [mark.submission for mark in marks if mark.status == status]
+            for status, case in _CASES.items()
+        },
         "Not in the export's metadata, so listed by folder name": [
-            submission.name for submission in submissions if exported and not submission.record
+            submission.name for submission in submissions if exported and not submission.earlier
         ],
         "Replaced, for some or all of their students, by a later submission": [
-            submission.name for submission, mark in pairs if len(mark.students) < len(submission.submitters)
+            each.name for each, mark in zip(submissions, marks) if len(mark.students) < len(each.submitters)
         ],
     }
     cautions = [f"{case}: {_some_of(names)}." for case, names in cases.items() if names]
+    if overview.staff_points:
+        cautions.append(f"Staff mark a further {overview.staff_points:g} points, which are in no total here.")
     if settings.only:
-        cautions.append(f"Totals cover only {', '.join(settings.only)}.")
+        cautions.append(
+            f"Totals cover only {', '.join(settings.only)}, and no course rule is applied to them."
+        )
     return cautions
 
 
