@@ -78,6 +78,7 @@ RIGHT = [
     ("1.a", graph()),
     ("1.a", graph().replace("North Campus,", "NC,").replace("104 West,", "w104,")),
     ("1.b", equations("U(HP) = 0.7(0 + 0.5 U(CT)) + 0.1(-2 + 0.5 U(CS)) + 0.2(-1 + 0.5 U(HP))")),
+    ("1.b", equations("U(HP) = -0.4 + γ (0.1 U(CS) + 0.2 U(HP))")),
     ("1.b", equations("U(Ho Plaza) = (U(Cornell Store) - 8)/18")),
     ("2.b", "{lower: Rmin/(1-γ), upper: -R_max/(gamma - 1)}"),
     *(("2.c", typed) for typed in ("0.871", "0,871", "0.87055", "(1/2)^(1/5)")),

@@ -120,7 +120,7 @@ class Campus:
             {f"U({s2})": self.gamma * p for p, s2, _, done in outcomes if not done},
             [f"U({place})" for place in self.cells],
             {**{spelt: name for spelt, name in spellings.items() if spelt != name}, **aliases},
-            {f"U({self.goal})": 0},
+            {f"U({self.goal})": 0, "gamma": self.gamma},
         )
 
     def look_ahead(self, subject: str, s: str, a: str) -> Math:
