@@ -13,6 +13,7 @@ import yaml
 
 MAX_DEPTH = 30
 MAX_NODES = 100_000  # Counted with every alias written out.
+_CHARACTERS_PER_NODE = 50  # Or aliases could repeat one long text without limit.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -91,7 +92,7 @@ class _Composer:
             node, size, height = self.anchors[event.anchor]
             self.admit(size, depth + height, line)
             return node, height
-        self.admit(1, depth, line)
+        self.admit(1 + len(getattr(event, "value", "")) // _CHARACTERS_PER_NODE, depth, line)
         if isinstance(event, yaml.ScalarEvent):
             node, height = Node(line, None if not event.style and event.value in _NULLS else event.value), 0
         else:

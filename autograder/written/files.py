@@ -17,7 +17,7 @@ from reference.sheets.model import Part, WorkedSheet
 
 _HEADER = """\
 # Type each answer after its colon and a space, and keep the indentation. Leave blank what you skip.
-# Numbers: 22/5, 4.4 or 4 + 2/5.  Formulas: 1 - (1-p)^k, sqrt(2), ln(x), sum(i = 1..n, 1/i).
+# Numbers: 109/8, 13.625 or 13 + 5/8.  Formulas: 3u^2 - (u+1)/v, sqrt(7), ln(3), sum(j = 1..m, j^2).
 # After a |, write on the lines below it, indented.
 """
 # What every YAML reader leaves as it is, or reads as the same number.

@@ -15,6 +15,7 @@ from autograder.written import files
 from autograder.written.expectations import inner_forms
 from autograder.written.resolve import worked_sheets
 from reference.sheets import NAMES, sheet_named
+from reference.sheets.answers import Formula, Number
 from reference.sheets.variants import plain_parameters, student_variant, work_sheet
 from tests.written.support import built_in, grade, marked, visible
 
@@ -53,6 +54,23 @@ def test_the_template_is_read_without_complaint_and_earns_nothing(name):
     assert yaml.safe_load(template).keys() == files.forms(worked_sheets(built_in(name))).keys()
     assert not written.notes
     assert {check.verdict for check in marked(written).values()} == {"missing"}
+
+
+def test_nothing_that_students_are_given_spells_out_an_answer():
+    root = Path(files.__file__).parents[2]
+    sources = [
+        *root.glob("autograder/written/reading/*.py"),
+        *root.glob("autograder/written/expressions/*.py"),
+    ]
+    sheets = [sheet for name in NAMES for sheet in worked_sheets(built_in(name))]
+    given = [path.read_text(encoding="utf-8") for path in [*sources, root / "docs/answers.md"]]
+    text = "".join([*given, files.answers_template(sheets), json.dumps(files.forms(sheets))]).replace(" ", "")
+    answers = [
+        part.answer for part in files.parts_of(sheets).values() if isinstance(part.answer, Number | Formula)
+    ]
+    spellings = {each.replace(" ", "") for answer in answers for each in (answer.typed(), answer.json())}
+    assert len(spellings) > 20
+    assert [each for each in spellings if len(each) > 3 and each in text] == []
 
 
 def changes(form, typed, key):

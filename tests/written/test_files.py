@@ -124,6 +124,11 @@ def test_an_alias_bomb_costs_only_its_part():
     assert lost(FULL.replace("max_a Q(s, a)\n", "\n  a0: &a0 [x]\n" + bomb)) == {"racing/1.7"}
 
 
+def test_parallel_edges_cannot_build_an_endless_fraction():
+    lines = "".join(f"  - 0, Move, 2, 1/{10**6 + i}^190\n" for i in range(5))
+    assert "its sum is too long" in visible(grade("racing", f"racing/2.1:\n{lines}"))
+
+
 @pytest.mark.parametrize(
     ("content", "says"),
     [

@@ -11,6 +11,11 @@ from tests.written.support import check, credit, grade, mark_of, marked
 
 POLICY_FORMULA = "chocolate/1.b.iii"
 RIGHT = [
+    ("chocolate/2.a.i", "Q(3, left) ← 4.4."),
+    ("chocolate/2.d", "Q(3, right): 7.02\nQ(4, down): 9.2"),
+    ("samples/3.a", "V(A): 8\nV(B): -2\nV(C): 4\nV(D): -10\nV(E): +10"),
+    ("racing/4.3", "Yes, because the policy was just evaluated"),
+    ("racing/1.7", "maxₐ Q[s][a]"),
     ("chocolate/2.a.i", "4 2/5"),
     ("chocolate/2.a.i", "[4.4]"),
     ("chocolate/1.b.ii", "No"),
@@ -206,6 +211,7 @@ EQUATION = Equation(
         ("54 U(a) - 21 U(0,1) = 80", 1),
         ("U(a) = 1.33 + 0,1 U(a) + 0,35 U(b c) + 3U(end)", 1),
         ("U(a) = 1.48 + 0.39 U(b c)", 1),
+        ("U^π(a) = 4/3 + 0.1U^π(a) + 0.35U^{\\pi}(b c)", 1),
         ("U(a) = U(a)", 0),
         ("0 = 0", 0),
         ("U(a) = 1.3 + 0.1U(a) + 0.35U(b c)", 0),
@@ -216,6 +222,13 @@ EQUATION = Equation(
 )
 def test_equations_up_to_scale(typed, right):
     assert mark_of(EQUATION, typed).credit == right
+
+
+def test_each_term_of_a_constant_may_be_rounded():
+    # -0.7√13 - 0.1√17 - 0.2√20 is -3.8306, and its rounded terms add up to -3.82.
+    rest = "0.35 U(AAP) + 0.05 U(MVR) + 0.1 U(North Campus)"
+    assert credit("campus/1.b", f"North Campus: -2.52 - 0.41 - 0.89 + {rest}") == F(1, 4)
+    assert credit("campus/1.b", f"North Campus: -3.82 + {rest}") == 0
 
 
 def test_a_formula_by_cases():

@@ -33,6 +33,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         ("a: 1\n---\nb: 2", 3, "second document"),
         ("[" * 100_000, 1, "nest"),
         ("[" * 40 + "]" * 40, 1, "nested more than 30"),
+        (f"a: &a {'x' * 10**5}\nb: [{'*a, ' * 99}]", 2, "more than 100,000 values"),
         (BOMB, 15, "more than 100,000 values"),
     ],
     ids=lambda value: str(value)[:20],

@@ -157,9 +157,9 @@ class _Parser:
             return node("/", self.nested(self.atom), self.nested(self.atom))
         if kind in BINDERS:
             return self.binder(kind)
-        name, arguments = token.value or kind, self.arguments()
+        name = token.value or kind
         count = 2 if kind == "binom" else len(self.vocabulary.functions[name])
-        if len(arguments) != count:
+        if len(arguments := self.arguments(count)) != count:
             raise Unreadable(f"{name} takes {count} argument{'s' * (count != 1)}, not {len(arguments)}")
         return node("call", *arguments, value=name, uses=token.value or "")
 
@@ -169,13 +169,16 @@ class _Parser:
             expressions.append(self.expression())
         return expressions
 
-    def arguments(self) -> list[Expression]:
-        """T(s' | s, a) has the arguments s, a, s'."""
+    def arguments(self, count: int = 0) -> list[Expression]:
+        """T(s' | s, a) and T[s][a][s'] have the arguments s, a, s'."""
         closer = _CLOSERS[self.expect(*_CLOSERS).kind]
         arguments = self.listed()
         if self.take("|"):
             arguments = self.listed() + arguments
         self.expect(closer)
+        while closer == "]" and len(arguments) < count and self.take("["):
+            arguments += self.listed()
+            self.expect("]")
         return arguments
 
     def binder(self, kind: str) -> Expression:

@@ -21,7 +21,8 @@ _SIGNS = str.maketrans(
         **dict.fromkeys("−–—‒‐‑﹣", "-"), **dict.fromkeys("×·⋅∙•∗", "*"), **dict.fromkeys("÷⁄∕", "/"),
         **dict.fromkeys("’‘′´`", "'"), **dict.fromkeys("$“”\"\u200b\ufeff", ""),
         **dict.fromkeys("Σ∑", " sum"), "⌊": " floor(", "⌋": ")", "⌈": " ceil(", "⌉": ")",
-        "≤": "<=", "≥": ">=", "≠": "!=", "≈": "=", "~": "=", "√": " sqrt ", "∏": " prod", "∈": " in ",
+        "≤": "<=", "≥": ">=", "≠": "!=", "≈": "=", "~": "=", "←": "=",
+        "√": " sqrt ", "∏": " prod", "∈": " in ",
         "∞": " inf ", "∧": " and ", "∨": " or ", "¬": " not ",
     }
 )  # fmt: skip
@@ -54,13 +55,16 @@ class Token(NamedTuple):
 
 def normalised(text: str) -> str:
     text = re.sub("[⁰¹²³⁴-⁹⁺⁻ⁿᵏ]+", r"^(\g<0>)", text)
+    text = re.sub("[ₐ-ₜᵢ]+", r"_\g<0>", text)
     text = re.sub("[¼-¾⅐-⅞]", r" \g<0>", text)  # Or 4½ would become 41/2.
     text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).translate(_SIGNS)
     text = re.sub("[Α-ω]", lambda m: unicodedata.name(m[0], "?").split()[-1].lower(), text)
     text = re.sub(r"\\(?:text|mathrm|mathit|operatorname\*?)\{([^{}]*)\}", r"\1", text)
     text = re.sub(r"\\([A-Za-z]+)|\\[,;! ]", lambda m: " " + _LATEX.get(m[1], m[1] or ""), text)
     text = re.sub(r"(?i)arg[ _]*m(ax|in)", r"argm\1", text)
-    return re.sub(r"_\s*\{\s*([\w']+)\s*\}(?<!')|_ *\{ *([\w']+) *\}", r"_\1\2 ", text).strip()
+    text = re.sub(r"[\^_]\s*\{?\s*pi\s*\}?\s*(?=\()", "", text)  # U^π(s) is U(s).
+    text = re.sub(r"_\s*\{\s*([\w']+)\s*\}", r"_\1 ", text)
+    return text.strip().removesuffix(".")
 
 
 @lru_cache(maxsize=2048)

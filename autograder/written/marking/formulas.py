@@ -16,6 +16,7 @@ from reference.sheets.randomness import Random
 
 BUDGET = 200_000
 _LINEARITY_POINTS = 6
+_MOST_ROUNDINGS = 4
 
 
 def own_formula(expression: Expression) -> Callable[[Point], Fraction]:
@@ -115,25 +116,20 @@ def _same_equation(answer: Equation, expression: Expression) -> bool:
     scale = slopes[answer.subject] / key[answer.subject]
     if equal(scale, 0):
         return False
-    # A rounded constant is judged as it was typed, but an equation scaled down earns no more room.
-    rounded = (
-        expression.has_decimal
-        and abs(offset - scale * constant) <= half_unit(answer.places) * max(abs(scale), 1)
-        and abs(scale) * 2 >= 1
-    )
-    same_slopes = all(
-        equal(slopes[name] / scale, key[name])
-        or (
-            name != answer.subject
-            and _rounds(slopes[name], scale * key[name], answer.places)
-            and expression.has_decimal
-            and abs(scale) * 2 >= 1
-        )
-        for name in unknowns
-    )
-    return same_slopes and (rounded or equal(offset / scale, constant))
+    # Rounding is judged as it was typed, so an equation that is scaled far down gets none.
+    unit = half_unit(answer.places) if expression.has_decimal and abs(scale) * 2 >= 1 else Fraction(0)
+    for name in unknowns:
+        short = (scale * key[name] * 10**6).denominator == 1  # Such as 0.35, which needs no rounding.
+        if not equal(slopes[name] / scale, key[name]) and (
+            short or abs(slopes[name] - scale * key[name]) > unit
+        ):
+            return False
+    roundings = max(abs(scale), Fraction(1), Fraction(min(_rounded_terms(expression), _MOST_ROUNDINGS)))
+    return equal(offset / scale, constant) or abs(offset - scale * constant) <= unit * roundings
 
 
-def _rounds(given: Fraction, right: Fraction, places: int) -> bool:
-    """Only a coefficient with no short decimal, such as 7/19, may be rounded."""
-    return (right * 10**6).denominator != 1 and abs(given - right) <= half_unit(places)
+def _rounded_terms(expression: Expression) -> int:
+    """The constants with a decimal in them that are added up."""
+    if expression.op in ("=", "+", "-"):
+        return sum(map(_rounded_terms, expression.arguments))
+    return int(expression.has_decimal and not expression.free)

@@ -64,7 +64,9 @@ def split_file(content: bytes, ids: Sequence[str], prose: Collection[str]) -> Ty
 
 
 def _tidied(line: str) -> str:
-    """YAML forbids tabs in the margin, needs a space after a colon, and would split {A: 4,4} at the comma."""
+    """YAML forbids tabs in the margin, needs a space after a colon, and would split {A: 6,2} at the comma."""
+    if line.startswith("```"):  # Pasted from a page, with its fence.
+        return ""
     content = line.lstrip(" \t")
     line = line[: len(line) - len(content)].expandtabs(4) + _TIGHT_COLON.sub(r"\1 ", content)
     return _COMMA_IN_BRACES.sub(r"\1.\2", line) if "{" in line else line

@@ -57,6 +57,12 @@ def _named_pieces(node: Node, names: Names) -> list[tuple[Node, Node]] | None:
     return pairs if len(pairs) == len(pieces) else None
 
 
+def _argument(key: Node) -> str:
+    """A from V(A)."""
+    match = re.fullmatch(r"[^()]{1,8}\((.*)\)", flat(key, 200))
+    return match[1] if match else ""
+
+
 def by_name(node: Node, labels: Sequence[str]) -> tuple[dict[str, list[Node]], list[str]]:
     """What was typed for each label, by name or else in order, and the problems."""
     names, pairs = Names(labels), node.pairs
@@ -71,7 +77,7 @@ def by_name(node: Node, labels: Sequence[str]) -> tuple[dict[str, list[Node]], l
         found: dict[str, list[Node]] = {}
         problems: list[str] = []
         for key, value in pairs:
-            if (name := names.find(flat(key, 200))) is not None:
+            if (name := names.find(flat(key, 200)) or names.find(_argument(key))) is not None:
                 found.setdefault(name, []).append(value)
             elif len(problems) < 10:
                 problems.append(f"line {key.line}: {names.unknown(flat(key, 200))}, so it was left out.")
@@ -108,18 +114,26 @@ def row_forms(form: Form) -> dict[str, Form]:
     return {name: {"kind": "row", "cells": cells} for name, cells in form["rows"].items()}
 
 
+def _regrouped(node: Node, rows: Names) -> Node:
+    """A table that was typed by columns, or cell by cell as Q(s, a), with its rows outermost."""
+    cells = []
+    for key, inner in node.pairs or ():
+        if len(place := split_outside_brackets(_argument(key), ",")) == 2:
+            cells.append((Node(key.line, place[0]), Node(key.line, place[1]), inner))
+        else:
+            cells += [(row, key, cell) for row, cell in inner.pairs or ()]
+    grouped: dict[str | None, tuple[Node, list[tuple[Node, Node]]]] = {}
+    for row, column, cell in cells:
+        grouped.setdefault(rows.find(flat(row, 200)), (row, []))[1].append((column, cell))
+    if not grouped or None in grouped:
+        return node
+    return Node(node.line, pairs=[(row, Node(row.line, pairs=pairs)) for row, pairs in grouped.values()])
+
+
 def _read_table(form: Form, node: Node) -> Reading:
-    """Columns may stand where the rows should, if the two have different names."""
     rows = Names(form["rows"])
-    if node.pairs and not any(rows.find(flat(key, 200)) for key, _ in node.pairs):
-        cells = [(row, column, cell) for column, inner in node.pairs for row, cell in inner.pairs or ()]
-        if cells and all(rows.find(flat(row, 200)) for row, _, _ in cells):
-            turned: dict[str, tuple[Node, list[tuple[Node, Node]]]] = {}
-            for row, column, cell in cells:
-                turned.setdefault(flat(row, 200), (row, []))[1].append((column, cell))
-            node = Node(
-                node.line, pairs=[(row, Node(row.line, pairs=pairs)) for row, pairs in turned.values()]
-            )
+    if not any(rows.find(flat(key, 200)) for key, _ in node.pairs or ()):
+        node = _regrouped(node, rows)
     return _read_named(row_forms(form), node, one_line=False)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import groupby, islice, pairwise
 
-from autograder.written.expressions.evaluation import Evaluator
+from autograder.written.expressions.evaluation import MAX_BITS, Evaluator
 from autograder.written.expressions.parser import parse
 from autograder.written.expressions.tokens import Vocabulary
 from autograder.written.expressions.tree import COMPARISONS, Unreadable
@@ -62,7 +62,7 @@ def _each_line(node: Node, joint: str, read: Callable[[str], None]) -> tuple[str
 
 
 def _columns(text: str, *names: str) -> list[str]:
-    """From `0, Move, 2, 1/3`, `0 Move 2 1/3` or `T(0, Move, 2) = 1/3`. The last may hold a decimal comma."""
+    """From `X, go, Y, 0.8`, `X go Y 0.8` or `T(X, go, Y) = 0.8`. The last may hold a decimal comma."""
     text = re.sub(r"^[TPR]?\((.*,.*,.*)\)\s*[=,:]\s*([^,]*(,\d+)?)$", r"\1, \2", text)
     text = re.sub(r"^\(([^()]*)\)$", r"\1", text).replace("->", "→")
     for separators in (";|\t", ",:=→", " "):
@@ -84,6 +84,7 @@ def read_transitions(form: Form, typed: Node) -> Reading:
         edge, found = (states.one(s), actions.one(a), states.one(s2)), amount(number)
         if (before := entries.get(edge)) and form["quantity"] == "probability":
             found = Amount(before.number + found.number, before.roundings + found.roundings)
+            require(found.number.denominator.bit_length() <= MAX_BITS, "its sum is too long to work out")
         elif before:
             require(before.number == found.number, "an earlier line gives this transition another value")
         entries[edge] = found
@@ -181,7 +182,7 @@ def read_integer_policy(form: Form, typed: Node) -> Reading:
             if match := re.fullmatch(r"(?i)(.+?)\s+(?:if|when|for|at)\s+(.+)", case):
                 action, condition = match.groups()
             else:
-                condition, _, action = case.replace("->", ":").rpartition(":")
+                condition, _, action = re.sub("->|→", ":", case).rpartition(":")
             require(len(cases) < 2 * len(_WINDOW), "it has too many cases")
             cases.append(
                 (_states_where(condition.strip() or "else") - set(form["terminals"]), actions.one(action))

@@ -58,7 +58,7 @@ def _words(node: Node) -> Iterator[str]:
 
 
 def flat(node: Node, limit: int = 20_000) -> str:
-    """As one text again, where YAML saw a list or mapping in `[1 - p]` or `{a, b}`. Cut after the limit."""
+    """As one text again, where YAML saw a list or mapping in `[u - v]` or `{a, b}`. Cut after the limit."""
     pieces, length = [], 0
     for piece in _words(node):
         pieces.append(piece)

@@ -50,7 +50,7 @@ class Names:
         return next(iter(found)) if len(found) == 1 else None
 
     def find_start(self, text: str) -> str | None:
-        """Also by a start that fits only one name, as M does Move."""
+        """Also by a start that fits only one name, as j does jump."""
         if (name := self.find(text)) is not None:
             return name
         start = _key(_words(text[:MAX_LENGTH]))

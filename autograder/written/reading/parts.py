@@ -1,5 +1,6 @@
 """A whole answers.yaml, part by part."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from autograder.yaml_text import Node
 
 ANSWER, REASONING = "answer", "reasoning"
 MAX_PROSE = 10_000
+_BECAUSE = re.compile(r"(?i)([^,.:;]{1,40}?)[,.:; -]{1,4}(because|since)\b")
 _KEYS = Names([ANSWER, REASONING], dict.fromkeys(["reason", "why", "working", "explanation"], REASONING))
 
 
@@ -59,7 +61,12 @@ def _read_part(form: Form, nodes: Sequence[Node]) -> PartReading:
             answers.append(node._replace(pairs=rest) if rest else node)
         elif rest:
             reasons.append(Node(node.line, pairs=rest))
-    return PartReading(read(form["answer"], *answers), _prose(reasons))
+    reading = read(form["answer"], *answers)
+    if reading.problems and form["prose"] and form["answer"]["kind"] == "choice" and len(answers) == 1:
+        line, text = answers[0].line, flat(answers[0], MAX_PROSE)
+        if (match := _BECAUSE.match(text)) and (start := read(form["answer"], Node(line, match[1]))).value:
+            reading, reasons = start, [Node(line, text), *reasons]
+    return PartReading(reading, _prose(reasons))
 
 
 def _prose(nodes: Sequence[Node]) -> str:

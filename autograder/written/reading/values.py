@@ -42,7 +42,7 @@ def _sides(text: str) -> list[str]:
 
 
 def amount(text: str) -> Amount:
-    """From `4.4`, `22/5 = 4.4` or `V(A) = 4.4`."""
+    """From `6.25`, `25/4 = 6.25` or `V(A) = 6.25`."""
     text = text.strip()
     if _PLAIN.fullmatch(text):
         return Amount(Fraction(text), int("/" not in text))

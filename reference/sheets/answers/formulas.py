@@ -78,14 +78,14 @@ class Equation(Answer):
     coefficients: Mapping[str, Any]  # By unknown; the subject may be among them.
     unknowns: Sequence[str]  # Every name that may be typed, not only those in the answer.
     aliases: Mapping[str, str] = field(default_factory=dict)  # {"U(0, 0)": "U(North Campus)"}
-    known: Mapping[str, Any] = field(default_factory=dict)  # Unknowns with a given value, as a terminal's 0.
+    known: Mapping[str, Any] = field(default_factory=dict)  # Names with a given value: gamma, a terminal.
     places: int = 2
 
     def form(self) -> Form:
         return {
             "kind": "equation",
             "subject": self.subject,
-            "variables": list(dict.fromkeys([*self.unknowns, self.subject])),
+            "variables": list(dict.fromkeys([*self.unknowns, self.subject, *self.known])),
             "aliases": dict(self.aliases),
             "places": self.places,
         }

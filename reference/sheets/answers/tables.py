@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from reference import content
 from reference.content import Block, Text
 from reference.sheets.answers.base import (
+    LONGEST_DENOMINATOR,
     Answer,
     Form,
     Rule,
@@ -23,6 +25,7 @@ from reference.sheets.answers.formulas import Formula
 from reference.sheets.answers.values import Choice, Number
 
 ONLY_ROW = ""
+EASY_DENOMINATOR = 20  # Past this, a cell of the key gives the decimal too.
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,11 @@ class Table(Answer):
 
 def _cell_text(cell: Answer) -> Text:
     if isinstance(cell, Number):
-        return f"${exact_tex(cell.value)}$"
+        hard = (
+            isinstance(cell.value, Fraction)
+            and EASY_DENOMINATOR < cell.value.denominator <= LONGEST_DENOMINATOR
+        )
+        return content.number(cell.value, max(cell.places, 3)) if hard else f"${exact_tex(cell.value)}$"
     return f"${cell.latex}$" if isinstance(cell, Formula) else str(cell.shown()[0])
 
 

@@ -19,7 +19,8 @@ def count_line(samples: Episode, s: State, a: Action, s2: State) -> str:
     tries = [step for step in samples if step[:2] == (s, a)]
     hits = sum(step[3] == s2 for step in tries)
     p = sum(p for p, end, _, _ in estimation.estimate_outcomes(samples, s, a) if end == s2)
-    return rf"\hat T({name(s)}, {name(a)}, {name(s2)}) = \frac{{{hits}}}{{{len(tries)}}} = {exact_tex(p)}"
+    sides = dict.fromkeys([rf"\frac{{{hits}}}{{{len(tries)}}}", exact_tex(p)])
+    return " = ".join([rf"\hat T({name(s)}, {name(a)}, {name(s2)})", *sides])
 
 
 def mean_line(symbol: str, values: Sequence[Number]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from reference import content, features, learning, planning
-from reference.content import Block, Board, Cell, Math, Row, tex
+from reference.content import Block, Board, Cell, Math, Row, number, tex
 from reference.sheets import questions
 from reference.sheets.answers import Choice, Own, Steps, Table
 from reference.sheets.model import Parameters, Part, Question, Section, require
@@ -30,7 +30,14 @@ START, AFTER = (0, 8), (0, 7)
 
 def q_line(symbol: str, w: Features, f: Features) -> str:
     products = " + ".join(rf"{factor(w[i])} \cdot {factor(f[i])}" for i in w)
-    return f"{symbol} = {products} = {tex(features.linear_q(w, f))}"
+    return f"{symbol} = {products} = {number(features.linear_q(w, f), 3).strip('$')}"
+
+
+def distances(after: Mapping[str, Features]) -> str:
+    return " ".join(
+        f"After going {a}, the nearest dot is {1 / f['w1']} away and the nearest ghost {f['w2']}."
+        for a, f in after.items()
+    )
 
 
 def choosing(given: Parameters) -> Sequence[Section]:
@@ -147,7 +154,7 @@ def updating(given: Parameters) -> Sequence[Section]:
             Table.of(
                 {**Q, "action": Choice(list(now), best(Q))}, rule=lambda _, own: {"action": best(own.this)}
             ),
-            [lines(q_line(f"Q(s, {name(a)})", w, f) for a, f in now.items())],
+            [distances(now), lines(q_line(f"Q(s, {name(a)})", w, f) for a, f in now.items())],
             notes=[
                 "The original's boards were lost. Ours are a reconstruction, from notes on the same exercise."
             ],
@@ -161,13 +168,14 @@ def updating(given: Parameters) -> Sequence[Section]:
                 mistakes=["reward-discounted", "discount-omitted"],
             ),
             [
+                distances(then),
                 lines(
                     [
                         *(q_line(f"Q(s', {name(a)})", w, f) for a, f in then.items()),
                         rf"\text{{sample}} = {discounted(r, max(Q_next.values()), gamma)} = "
                         f"{tex(sample(learning, Q_next))}",
                     ]
-                )
+                ),
             ],
         ),
         Part(
