@@ -63,7 +63,9 @@ def _leads_to(block: Block, after: Block) -> bool:
         return block.source.endswith(":")
     if isinstance(block, Table):
         return len(block.rows) < 6 and isinstance(after, Table) and any(None in row for row in after.rows)
-    return isinstance(block, str | Math) and not isinstance(after, str | Heading)
+    if isinstance(after, str):  # A line of choices, or the name of a blank, stays with its question.
+        return isinstance(block, str) and 0 < len(after) <= _UNSPLIT
+    return isinstance(block, str | Math) and not isinstance(after, Heading)
 
 
 def _block(block: Block) -> str:

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -41,10 +42,7 @@ def test_nothing_is_kept_from_other_settings(export, assignment, regrade, monkey
     assert total() == "10"
     assignment.write_text(ASSIGNMENT.replace("q_value: 6", "q_value: 7"))
     assert total() == "11"
-    load_suite = marking.load_suite
-    monkeypatch.setattr(
-        marking, "load_suite", lambda assignment: load_suite(assignment)._replace(digest="other")
-    )
+    monkeypatch.setattr(marking, "load_suite", lambda _: SimpleNamespace(digest="another suite"))
     assert total() == "11"
     monkeypatch.setattr(marking, "_program", lambda: "a later release")
     assert total() == "11"
