@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from reference.content import Block, Items, Text, exact
+from reference.content import Block, exact
 from reference.sheets.answers.base import (
     Answer,
     Exact,
@@ -87,7 +87,6 @@ class Selection(Answer):
 
     options: Sequence[Any]  # Pairs such as (3, "down") are fine.
     right: Collection[Any]
-    descriptions: Mapping[Any, Text] = field(default_factory=dict)  # Where the options are only letters.
     rule: Rule | None = None
     mistakes: Sequence[str] = ()
 
@@ -104,12 +103,4 @@ class Selection(Answer):
         return labels(self.own())
 
     def shown(self) -> Sequence[Block]:
-        if self.descriptions:
-            return [self._described(self.own())]
         return [", ".join(map(label_text, self.own())) or "None."]
-
-    def blank(self) -> Sequence[Block]:
-        return [self._described(self.options)] if self.descriptions else ()
-
-    def _described(self, options: Sequence[Any]) -> Items:
-        return Items([f"**{label_text(option)}**: {self.descriptions[option]}" for option in options])

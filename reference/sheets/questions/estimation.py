@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reference import estimation
-from reference.content import Block
+from reference.content import Block, Items, Text
 from reference.sheets import answers
 from reference.sheets.answers import Steps
 from reference.sheets.answers.base import exact_tex, label_text
@@ -81,4 +81,16 @@ def direct_values(
         ),
     )
     means = (mean_line(rf"\hat V({name(s)})", [G for state, G in visits if state == s]) for s in states)
-    return Worked(answer, ["Average the returns that followed each visit.", lines(means)])
+    working: list[Block] = [
+        r"Work back from the end of each episode: a step's return is $G = r + \gamma G'$, where $G'$ is the "
+        "next step's.",
+        Items([_returns(i, episode, gamma) for i, episode in enumerate(episodes, 1)]),
+        f"Average the returns of {'the first visit in each episode' if first_visit else 'every visit'}.",
+        lines(means),
+    ]
+    return Worked(answer, working)
+
+
+def _returns(number: int, episode: Episode, gamma: Number) -> Text:
+    returns = estimation.visit_returns(episode, gamma, first_visit=False)
+    return f"Episode {number}: " + ", ".join(f"$G({name(s)}) = {exact_tex(G)}$" for s, G in returns)
