@@ -174,7 +174,7 @@ def code(words: object) -> Text:
 
 def tex_name(words: object) -> str:
     """Anyone's words, such as a state's name, for use inside mathematics."""
-    signs = (sign if sign.isprintable() else "\ufffd" for sign in re.sub(r"\s", " ", str(words)))
+    signs = (sign if sign.isprintable() else "?" for sign in re.sub(r"\s", " ", str(words)))
     return r"\text{" + "".join(TEX_ESCAPES.get(sign, sign) for sign in signs) + "}"
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from autograder.assignment import Assignment
 from autograder.documents.sheets import points_text
-from autograder.functions import FUNCTIONS, conventions, worked_examples
-from reference.content import Block, Code, Heading, Items, Panel, Table, Text, code, exact, literal, show
+from autograder.functions import catalogue, conventions, worked_examples
+from reference.content import Block, Code, Heading, Items, Panel, Text, code, exact, literal
 
 _LONGEST_LINE = 92
 # The conventions and docstrings are written for Python, without marks. These parts of them are code.
@@ -19,26 +19,20 @@ _CODE = re.compile(
 
 
 def coding_blocks(assignment: Assignment, *, answers: bool) -> list[Block]:
-    if assignment.interface != "coding":
-        rows = [[code(name), show(points)] for name, points in assignment.functions.items()]
-        return [
-            Heading("Programming"),
-            f"Follow your course's own handout for {code(assignment.interface)}. These are graded:",
-            Table(["Question", "Points"], rows, row_headers=0),
-        ]
-    blocks: list[Block] = [
-        Heading("Conventions"),
-        Items([_with_code(rule) for rule in conventions(assignment.tolerance)]),
-        Heading("Functions"),
-    ]
+    interface = assignment.interface
+    ours = interface == "coding"  # A course has its own conventions and signatures.
+    blocks: list[Block] = []
+    if ours:
+        rules = Items([_with_code(rule) for rule in conventions(assignment.tolerance)])
+        blocks += [Heading("Conventions"), rules, Heading("Functions")]
+    else:
+        blocks += [Heading("Functions"), "Keep to the files and signatures of your course's own handout."]
     for name, points in assignment.functions.items():
-        function = FUNCTIONS[name]
-        blocks += [
-            Heading(code(name), 3, points_text(points)),
-            Code(_definition(function.signature), "python"),
-            _with_code(function.doc),
-        ]
-        for count, example in enumerate(worked_examples(name) if answers else (), 1):
+        function = catalogue(interface)[name]
+        blocks.append(Heading(code(name), 3, points_text(points)))
+        blocks += [Code(_definition(function.signature), "python")] if ours else []
+        blocks.append(_with_code(function.doc))
+        for count, example in enumerate(worked_examples(name, interface) if answers else (), 1):
             working = [Code("\n".join(example.working))] if example.working else []
             lines = example.expected
             result = ["Expected:", Code("\n".join(lines))] if lines[1:] else [f"Expected: {code(lines[0])}"]
@@ -50,7 +44,7 @@ def coding_json(assignment: Assignment) -> dict[str, Any]:
     """The visible examples of each function, in the shape of a sheet's key."""
     key = {}
     for name, points in assignment.functions.items():
-        examples = worked_examples(name) if assignment.interface == "coding" else []
+        examples = worked_examples(name, assignment.interface)
         key[f"{assignment.interface}/{name}"] = {
             "answer": [example.expected for example in examples],
             "calls": [example.call for example in examples],

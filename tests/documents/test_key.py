@@ -57,6 +57,13 @@ def test_coding(printed):
     assert list(json.loads(printed("coding", "--format", "json"))) == [f"coding/{name}" for name in FUNCTIONS]
 
 
+@pytest.mark.parametrize("course", ["cs234", "cs188"])
+def test_a_course_keeps_its_own_signatures(course, printed):
+    worked = printed(course)
+    assert all(name in worked for name in load_assignment(course).functions)
+    assert "Expected" in worked and "def " not in worked and "Conventions" not in worked
+
+
 def test_functions_and_chosen_parts_together():
     assignment = load_assignment("coding")._replace(
         title="Costs $5 *now*", functions={"td0": 4}, sheets=(SheetUse("racing", ("2.3", "4.3")),)

@@ -15,7 +15,7 @@ from autograder.documents.figures.drawing import (
     extent,
 )
 from autograder.documents.plain_figures import height_at, ticks
-from reference.content import Axis, Bars, Plot, Point, Text, decimal, tex
+from reference.content import Axis, Bars, Plot, Point, Text, decimal, is_decimal, tex
 
 _PLOT, _BARS = 9 + 5.6j, 4.2 + 2.8j
 
@@ -123,7 +123,9 @@ def draw_bars(chart: Bars) -> list[Shape]:
         foot = (index + 0.6) * step
         shapes += [Path([foot, foot - 0.06j]), beside(foot - 0.03j, -1j, text, 8)]
         if height is not None:
-            written = tex(height) if simple else decimal(height, 2, pad=True)
+            written = (
+                tex(height, fraction=not is_decimal(height, 2)) if simple else decimal(height, 2, pad=True)
+            )
             top = foot + float(height / tallest) * (_BARS.imag - 0.3) * 1j
             shapes.append(box(foot - 0.36 * step, top + 0.36 * step, "accent", "tint"))
             shapes.append(beside(complex(foot, max(top.imag, 0)), 1j, f"${written}$", 7))
