@@ -66,6 +66,8 @@ def read_assignment(path: Path) -> AssignmentFile:
         raise source.at("per_student" if spec.per_student else "variant").error(
             "there are no numbers to draw. Add a sheet, or a range such as 2..6 to a problem, or remove this."
         )
+    if spec.interface != "coding" and spec.sheets:
+        _refuse_written_code(assignment, source.at("sheets"))
     if spec.variant is not None:
         assignment = assignment.with_variant(spec.variant)
     return AssignmentFile(assignment, source, exercises)
@@ -180,6 +182,17 @@ def _own_sheets(exercises: list[tuple[Exercise, Source]]) -> Iterator[SheetUse]:
         from autograder.problems.sheet import exercise_sheet
 
         yield SheetUse(exercise_sheet(exercise, place))
+
+
+def _refuse_written_code(assignment: Assignment, place: Source) -> None:
+    from autograder.written.files import functions_of
+    from autograder.written.resolve import worked_sheets
+
+    if parts := functions_of(worked_sheets(assignment)):
+        raise place.error(
+            f"{assignment.interface} has no solution.py, in which {', '.join(parts)} would be answered. "
+            "Choose other parts."
+        )
 
 
 def _can_vary(assignment: Assignment) -> bool:

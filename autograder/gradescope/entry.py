@@ -3,10 +3,13 @@
 import signal
 import time
 import traceback
+from functools import partial
 from importlib import import_module
 
 from autograder.errors import GraderFault
 from autograder.gradescope.layout import Layout
+from autograder.gradescope.metadata import read_metadata
+from autograder.gradescope.rules import under_rules
 from autograder.grading import faulted, grade_submission
 from autograder.marks import Grade
 
@@ -32,12 +35,16 @@ def _grade(layout: Layout) -> Grade:
     assignment = layout.assignment()
     signal.signal(signal.SIGALRM, _out_of_time)
     signal.alarm(round(assignment.limits.deadline_seconds) + _GRACE_SECONDS)
-    return grade_submission(
+    submitters, history = read_metadata(layout.metadata)
+    grade = partial(
+        grade_submission,
         layout.submission,
         assignment,
         isolation=layout.isolation,
+        submitters=submitters,
         meanwhile=lambda: import_module("autograder.report.results"),
     )
+    return under_rules(assignment, history, grade)
 
 
 def _out_of_time(*_: object) -> None:

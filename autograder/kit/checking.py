@@ -1,6 +1,8 @@
 """What Gradescope would show at once for the files in the kit's folder."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from autograder.errors import UploadError, UsageError
 from autograder.intake import open_upload
@@ -12,8 +14,13 @@ from autograder.sandbox.runner import Sandbox
 ANSWERS = "answers.yaml"
 
 
-def check_code(kit: Path, settings: Settings, names: list[str]) -> tuple[list[Check] | None, list[str]]:
-    """The checks and the notes. The checks are None if the code cannot be run at all."""
+class Checked(NamedTuple):
+    checks: list[Check] | None  # None if the code cannot be run at all.
+    notes: list[str]
+    left_out: Mapping[str, Any] = {"skip": frozenset(), "bare": False}
+
+
+def check_code(kit: Path, settings: Settings, names: list[str]) -> Checked:
     interface, notes = INTERFACES[settings.interface], []
     try:
         with (
@@ -23,9 +30,9 @@ def check_code(kit: Path, settings: Settings, names: list[str]) -> tuple[list[Ch
             notes += [*upload.notes, *upload.problems.values()]
             visible = settings.visible_checks(kit, names)
             checks = visible.judge(sandbox.run(visible.batches), sandbox.uses)
-            return checks, [*notes, *sandbox.notes]
+            return Checked(checks, [*notes, *sandbox.notes], sandbox.left_out)
     except UploadError as error:
-        return None, [*notes, str(error)]
+        return Checked(None, [*notes, str(error)])
 
 
 def check_answers(kit: Path, settings: Settings, names: list[str]) -> Check:

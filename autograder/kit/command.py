@@ -52,8 +52,9 @@ def _check(kit: Path, settings: Settings, names: list[str], verbose: bool) -> in
     checks: list[Check] | None = []
     notes: list[str] = []
     # A sheet's functions have no visible cases, but a file that does not load shows at once.
-    if functions or (kit / "solution.py").exists():
-        checks, notes = check_code(kit, settings, functions)
+    kinds = {((settings.forms[name] or {}).get("answer") or {}).get("kind") for name in parts}
+    if functions or ("function" in kinds and (kit / "solution.py").exists()):
+        checks, notes, _ = check_code(kit, settings, functions)
     if checks:
         grade = Grade(settings.title, tuple(checks), tuple(notes))
         terminal.show(grade, verbose)

@@ -2,19 +2,17 @@
 
 import os
 import pickle
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Sequence
 from importlib import import_module
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from textwrap import indent
-from types import ModuleType
 
 from autograder.interfaces import INTERFACES
 from autograder.judge.comparing import examine
 from autograder.judge.feedback import evidence
-from autograder.kit.checking import check_code
+from autograder.kit.checking import Checked, check_code
 from autograder.kit.contents import Settings
-from autograder.marks import Check
 from autograder.sandbox.protocol import Outcome
 from autograder.sandbox.wire import Unpacker
 from autograder.sandbox.worker import libraries
@@ -25,50 +23,50 @@ from autograder.sandbox.worker.packing import Packer, Unusable
 _UNSAFE = ("timeout", "memory", "crashed", "exited")
 
 
+class _KitLoader(Loader):
+    """Here the student's folder also holds our own package, and perhaps their virtual environment."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = super().find_spec(name, path, target)
+        is_library = (
+            name.startswith("autograder.") or "site-packages" in Path((spec and spec.origin) or "").parts
+        )
+        return None if is_library else spec
+
+
+def every_case(kit: Path, settings: Settings) -> list[tuple[str, int]]:
+    sections = settings.visible_checks(kit, list(settings.points)).sections
+    return [(name, i + 1) for name, section in sections.items() for i in range(len(section.cases))]
+
+
 class Cases:
-    def __init__(self, kit: Path) -> None:
-        self._kit, self.settings = kit, Settings.read(kit)
-        self._visible = self.settings.visible_checks(kit, list(self.settings.points))
-        self._interface = INTERFACES[self.settings.interface]
+    def __init__(self, kit: Path, settings: Settings, debugging: bool) -> None:
+        names, self._interface = list(settings.points), INTERFACES[settings.interface]
+        self._visible = settings.visible_checks(kit, names)
+        # First as check.py does it, in a process that can be stopped. A debugger would try to attach to that.
+        self._rehearsal = Checked([], []) if debugging else check_code(kit, settings, names)
         self._driver = import_module(self._interface.driver)
-
-    def __iter__(self) -> Iterator[tuple[str, int]]:
-        for name, section in self._visible.sections.items():
-            yield from ((name, number) for number in range(1, len(section.cases) + 1))
-
-    @cached_property
-    def _rehearsal(self) -> tuple[dict[str, Check], str]:
-        """What check.py finds, in a process that can be stopped."""
-        checks, notes = check_code(self._kit, self.settings, list(self.settings.points))
-        return {check.name: check for check in checks or ()}, "\n".join(notes)
-
-    @cached_property
-    def _loader(self) -> Loader:
         self._driver.prepare()
         libraries.install(None)
-        return Loader(os.fspath(self._kit), set(), True, lambda *message: None)
+        self._loader = _KitLoader(os.fspath(kit), send=lambda *message: None, **self._rehearsal.left_out)
+        files = [name for name in self._interface.files if (kit / name).is_file()]
+        self._modules = {} if self._rehearsal.checks is None else self._loader.load(files)
 
-    @cached_property
-    def _modules(self) -> dict[str, ModuleType]:
-        return self._loader.load([name for name in self._interface.files if (self._kit / name).is_file()])
-
-    def failure(self, name: str, number: int, debugging: bool) -> str:
+    def failure(self, name: str, number: int) -> str:
         """Why this case fails, or "". An exception of the student's passes through, for `pytest --pdb`."""
         __tracebackhide__ = True
-        check = None
-        if not debugging:
-            checks, notes = self._rehearsal
-            if (check := checks.get(name)) is None:
-                return notes
-            if check.verdict in (*_UNSAFE, "missing"):
-                return check.feedback
+        if self._rehearsal.checks is None:
+            return "\n".join(self._rehearsal.notes)
+        check = next((check for check in self._rehearsal.checks if check.name == name), None)
+        if check and check.verdict in (*_UNSAFE, "missing"):
+            return check.feedback
         function = self._driver.bind(name, self._modules)
         if function is None:
             return (
                 "\n".join(self._loader.broken.values())
                 or f"We found no {name} in {' or '.join(self._interface.files)}."
             )
-        section, tolerance = self._visible.sections[name], self.settings.tolerance
+        section, tolerance = self._visible.sections[name], self._visible.rules.tolerance
         case = section.cases[number - 1]
         libraries.reseed()
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import queue
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from autograder.errors import GraderFault, UploadError
 from autograder.sandbox.protocol import Batch, Outcome
@@ -63,6 +63,12 @@ class Sandbox:
     @property
     def uses(self) -> Mapping[str, Sequence[str]]:
         return self._load()[1]
+
+    @property
+    def left_out(self) -> Mapping[str, Any]:
+        """The top-level statements that a `Loader` must not try, as its `skip` and `bare`."""
+        self._load()
+        return self._supervisor.loading.plan()
 
     def run(self, batches: Sequence[Batch]) -> Iterator[list[Outcome]]:
         results: Results = queue.SimpleQueue()

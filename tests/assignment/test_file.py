@@ -114,6 +114,7 @@ def test_a_class_variant_cannot_be_drawn_without_the_seed(tmp_path):
             "sheets: [racing]\nproblems:\n  - id: Racing\n    questions: [{ask: prose, text: Why}]",
             "line 4: another problem or a sheet is called 'Racing'",
         ),
+        ("interface: cs234\nsheets: [chocolate]", "line 3: cs234 has no solution.py, in which chocolate/"),
         ("grid: x", "this is a problem, not an assignment"),
     ],
 )

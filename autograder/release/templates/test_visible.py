@@ -6,28 +6,31 @@ from pathlib import Path
 import pytest
 
 from autograder.kit.checking import check_answers
-from autograder.kit.debugging import Cases
+from autograder.kit.contents import Settings
+from autograder.kit.debugging import Cases, every_case
 
 KIT = Path(__file__).resolve().parent
-CASES = Cases(KIT)
+SETTINGS = Settings.read(KIT)
 
 
-def is_debugging(config: pytest.Config) -> bool:
+@pytest.fixture(scope="module")
+def cases(pytestconfig: pytest.Config) -> Cases:
     in_editor = "pydevd" in sys.modules or "debugpy" in sys.modules
-    return in_editor or bool(config.getoption("usepdb") or config.getoption("trace"))
+    in_pdb = bool(pytestconfig.getoption("usepdb") or pytestconfig.getoption("trace"))
+    return Cases(KIT, SETTINGS, debugging=in_editor or in_pdb)
 
 
-if CASES.settings.points:
+if SETTINGS.points:
 
-    @pytest.mark.parametrize(("name", "number"), list(CASES))
-    def test_case(name: str, number: int, pytestconfig: pytest.Config) -> None:
-        if failure := CASES.failure(name, number, is_debugging(pytestconfig)):
+    @pytest.mark.parametrize(("name", "number"), every_case(KIT, SETTINGS))
+    def test_case(cases: Cases, name: str, number: int) -> None:
+        if failure := cases.failure(name, number):
             pytest.fail(failure, pytrace=False)
 
 
-if CASES.settings.forms:
+if SETTINGS.forms:
 
     def test_answers_can_be_read() -> None:
-        reading = check_answers(KIT, CASES.settings, list(CASES.settings.forms))
+        reading = check_answers(KIT, SETTINGS, list(SETTINGS.forms))
         if reading.verdict == "unreadable":
             pytest.fail(reading.feedback, pytrace=False)
