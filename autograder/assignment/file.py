@@ -147,7 +147,7 @@ def _changed_sheet(name: str, spec: SheetSpec, place: Source) -> SheetUse:
         at_fault = at_fault if len(numbers) == 1 else place.at("numbers")
         labels = [part.label for part in work_sheet(sheet, None, numbers).parts.values()]
     except ParameterError as error:
-        raise at_fault.error(str(error)) from None
+        raise at_fault.error(clip(str(error), 500)) from None
     if spec.parts is None:
         return SheetUse(name, parameters=numbers)
     if not spec.parts:

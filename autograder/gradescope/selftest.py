@@ -56,7 +56,7 @@ def main() -> None:
 
 
 def _check_walls(layout: Layout, folder: Path) -> None:
-    closed = [str(layout.source), str(layout.root / "cache")]
+    closed = [str(layout.source), str(layout.cache)]
     batches = [
         Batch("solves", [pickle.dumps(())], 30, 30),
         Batch("lists", [pickle.dumps((path,)) for path in closed], 30, 30),

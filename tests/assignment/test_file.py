@@ -3,6 +3,7 @@ import subprocess
 import sys
 from fractions import Fraction as F
 from pathlib import Path
+from random import Random
 
 import jsonschema
 import pytest
@@ -13,6 +14,7 @@ from autograder.assignment.lookup import BUILT_IN
 from autograder.assignment.schema import SCHEMA_NAME, schema_text
 from autograder.assignment.template import template
 from autograder.errors import UsageError
+from autograder.gradescope import layout
 from autograder.written.files import parts_of
 from autograder.written.resolve import worked_sheets
 
@@ -172,3 +174,34 @@ def test_the_schema_accepts_our_files_and_marks_slips():
         "x: 1",
     ):
         assert not validator.is_valid(yaml.safe_load(SEED + slip)), slip
+
+
+def test_no_slip_in_the_file_gives_a_traceback(tmp_path):
+    text = (STORED / "everything.yaml").read_text()
+    lines = (text[: text.index("  - id: commute")] + text[text.index("  - id: maze") :]).splitlines()
+    values = ["", "[]", "{}", "[[a]]", "{[a, b]: c}", "-1", "1e999", "''", "[a: [b]]", "9" * 5000, "é: x"]
+    random, refused = Random(1), 0
+    for _ in range(150):
+        changed, at = list(lines), random.randrange(len(lines))
+        changed[at] = f"{lines[at].partition(':')[0]}: {random.choice(values)}"
+        if random.random() < 0.5:  # With what stood under it.
+            margin = len(lines[at]) - len(lines[at].lstrip())
+            while changed[at + 1 :] and changed[at + 1].startswith(" " * (margin + 1)):
+                del changed[at + 1]
+        try:
+            load(tmp_path, "\n".join(changed))
+        except UsageError as error:
+            refused += 1
+            assert "assignment.yaml" in str(error) and len(str(error)) < 2000
+    assert refused > 75
+
+
+def test_gradescope_reads_the_file_once_and_again_when_it_changes(tmp_path, monkeypatch):
+    monkeypatch.setenv("AUTOGRADER_ROOT", str(tmp_path))
+    (source := tmp_path / "source").mkdir()
+    for text in (ONE, "sheets: {racing: {parts: [2.1]}}\nrules: {late: {percent_per_day: 5%}}"):
+        expected = load(source, SEED + text)
+        assert layout.Layout().assignment() == expected
+        with monkeypatch.context() as patch:
+            patch.delattr(layout, "load_assignment")
+            assert layout.Layout().assignment() == expected
