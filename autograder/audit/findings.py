@@ -1,11 +1,13 @@
 """What an audit found, and its table."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from autograder.assignment import Assignment
 from autograder.audit.mistakes import Attempt, try_mistakes
 from autograder.audit.right import Style, try_styles
+from autograder.audit.sheets import WrittenAudit, audit_sheets
 from autograder.report.summary import points
 from autograder.suite import load_suite
 from autograder.text import plain
@@ -19,98 +21,111 @@ class Audit(NamedTuple):
     styles: list[Style]
     advice: list[str]
     total: Fraction
+    written: WrittenAudit | None = None
 
     @property
-    def survivors(self) -> list[Attempt]:
-        return [attempt for attempt in self.attempts if not attempt.lost]
-
-    @property
-    def false_failures(self) -> list[Style]:
-        return [style for style in self.styles if style.failed]
+    def survivors(self) -> list[str]:
+        free = [f"a blank {part}" for part in self.written.free] if self.written else []
+        return [*dict.fromkeys(attempt.mistake for attempt in self.attempts if not attempt.lost), *free]
 
     @property
     def passed(self) -> bool:
-        return not self.survivors and not self.false_failures
+        return not self.survivors and not any(style.failed for style in self.styles)
 
     def table(self) -> str:
-        names = [name for name in MISTAKES if any(attempt.mistake == name for attempt in self.attempts)]
-        mistakes = [self._mistake_row(name) for name in names] + [
-            [name, "advice", "yes", "", points(self.total)] for name in self.advice
-        ]
-        styles = [
-            [style.name, f"{points(style.score)} / {points(style.points)}", _margin(style), _failure(style)]
-            for style in self.styles
-        ]
-        heading = ["Known mistake", "Caught", "Named", "Places", f"Best score of {points(self.total)}"]
+        known = [name for name in MISTAKES if any(attempt.mistake == name for attempt in self.attempts)]
         tables = [
-            _columns([heading, *mistakes]),
-            _columns([["Right style", "Score", "Margin to the time limit", ""], *styles]),
+            _columns(
+                ["Known mistake", "Caught", "Named", "Functions", f"Best score of {points(self.total)}"],
+                [
+                    *map(self._mistake_row, known),
+                    *([name, "advice", "yes", "1", points(self.total)] for name in self.advice),
+                ],
+            ),
+            _columns(
+                ["Mistake in written work", "Changes the answer of", "Hidden by the numbers of"],
+                self._written_rows(),
+            ),
+            _columns(
+                ["Right style", "Score", "Margin to the time limit", ""], list(map(_style_row, self.styles))
+            ),
         ]
-        return plain("\n\n".join([*tables, self.summary()]))
+        return plain("\n\n".join([*filter(None, tables), self.summary()]))
 
     def _mistake_row(self, name: str) -> list[str]:
         attempts = [attempt for attempt in self.attempts if attempt.mistake == name]
-        missed = [attempt for attempt in attempts if not attempt.lost]
-        caught = (
-            f"NO, in {_places(missed)}"
-            if missed
-            else "yes"
-            if all(a.seen for a in attempts)
-            else "only when hidden"
-        )
-        unnamed = [attempt for attempt in attempts if not attempt.named]
-        least = min(
+        missed, unnamed = [a for a in attempts if not a.lost], [a for a in attempts if not a.named]
+        caught = "yes" if all(a.seen for a in attempts) else "only when hidden"
+        losses = (
             sum((a.lost for a in attempts if a.form == form), Fraction(0))
             for form in {a.form for a in attempts}
         )
-        named = f"not in {_places(unnamed)}" if unnamed else "yes"
         return [
             name,
-            caught,
-            named,
+            f"NO, in {_places(missed)}" if missed else caught,
+            f"not in {_places(unnamed)}" if unnamed else "yes",
             str(len({attempt.where for attempt in attempts})),
-            points(self.total - least),
+            points(self.total - min(losses)),
+        ]
+
+    def _written_rows(self) -> list[list[str]]:
+        exposed, masked = (self.written.exposed, self.written.masked) if self.written else ({}, {})
+        return [
+            [name, *(", ".join(parts.get(name, "-")) for parts in (exposed, masked))]
+            for name in exposed | masked
         ]
 
     def summary(self) -> str:
-        known, survived = (
-            {attempt.mistake for attempt in group} for group in (self.attempts, self.survivors)
-        )
-        unnamed = {attempt.mistake for attempt in self.attempts if not attempt.named}
-        lines = [
-            f"{len(known - survived)} of {len(known)} known mistakes are caught, and {len(known - unnamed)} "
-            "named.",
-            f"{len(self.styles) - len(self.false_failures)} of {len(self.styles)} right styles get full "
-            "marks.",
-        ]
+        known = {attempt.mistake for attempt in self.attempts}
+        named = known - {attempt.mistake for attempt in self.attempts if not attempt.named}
+        right = sum(not style.failed for style in self.styles)
+        lines = []
+        if known:
+            caught = len(known - set(self.survivors))
+            lines.append(
+                f"{caught} of {len(known)} known mistakes in code are caught, and {len(named)} named."
+            )
+        if self.written:
+            possible = self.written.exposed | self.written.masked
+            lines.append(
+                f"{len(self.written.exposed)} of {len(possible)} known mistakes in written work change an "
+                "answer."
+            )
+        lines.append(f"{right} of {len(self.styles)} right submissions get full marks.")
         if self.survivors:
-            lines.append(f"These get full marks: {', '.join(sorted(survived))}. Is the tolerance too loose?")
-        if self.false_failures:
+            lines.append(
+                f"Wrong work loses nothing: {', '.join(self.survivors)}. Is the tolerance too loose?"
+            )
+        if right < len(self.styles):
             lines.append("Right work loses marks. Is the tolerance too tight, or a limit too low?")
         return "\n".join(lines)
 
 
-def _places(attempts: list[Attempt]) -> str:
+def _places(attempts: Iterable[Attempt]) -> str:
     return ", ".join(dict.fromkeys(attempt.where for attempt in attempts))
 
 
-def _margin(style: Style) -> str:
-    if style.margin is None:
-        return ""
-    return f"{style.margin:.0f}x" + (f" (under {SAFE_MARGIN}x)" if style.margin < SAFE_MARGIN else "")
+def _style_row(style: Style) -> list[str]:
+    margin = (
+        f"{style.margin:.0f}x" + f" (under {SAFE_MARGIN}x)" * (style.margin < SAFE_MARGIN)
+        if style.margin
+        else ""
+    )
+    failures = f"FAILS {', '.join(style.failed)}" if style.failed else ""
+    return [style.name, f"{points(style.score)} / {points(style.points)}", margin, failures]
 
 
-def _failure(style: Style) -> str:
-    return f"FAILS {', '.join(style.failed)}" if style.failed else ""
-
-
-def _columns(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+def _columns(heading: list[str], rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(heading, *rows)]
+    return (
+        "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in (heading, *rows)) if rows else ""
+    )
 
 
 def audit(assignment: Assignment) -> Audit:
     suite = load_suite(assignment)
     advice = [tip.name for name in assignment.functions if (tip := suite.visible(name).advice)]
+    written = audit_sheets(assignment) if assignment.sheets else None
+    styles = try_styles(assignment) + ([written.key] if written else [])
     total = sum(assignment.functions.values(), Fraction(0))
-    return Audit(try_mistakes(assignment, suite), try_styles(assignment), advice, total)
+    return Audit(try_mistakes(assignment, suite), styles, advice, total, written)

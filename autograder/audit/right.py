@@ -1,18 +1,19 @@
-"""Each right style, submitted through the real sandbox."""
+"""Right work, submitted as a student's would be: each right style of code, and the sheets' own key."""
 
-import shutil
 import tempfile
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.assignment import Assignment
 from autograder.errors import GraderFault
 from autograder.grading import grade_submission
+from autograder.interfaces import INTERFACES
+from autograder.marks import Grade
 
-STYLES = sorted(Path(__file__).with_name("styles").glob("*.py"))
+STYLES = Path(__file__).with_name("styles")
 
 
 class Style(NamedTuple):
@@ -23,17 +24,34 @@ class Style(NamedTuple):
     margin: float | None = None  # How many times slower its slowest call could be.
 
 
-def _submit(assignment: Assignment, isolation: str, source: Path) -> Style:
+def submit(assignment: Assignment, files: Mapping[str, str]) -> Grade:
+    """These files are our own, so they need no walls, and an audit works on any system."""
     with tempfile.TemporaryDirectory(prefix="mdpgrade-") as folder:
-        shutil.copy(source, Path(folder, "solution.py"))
-        grade = grade_submission(Path(folder), assignment._replace(sheets=()), isolation=isolation)
+        for name, text in files.items():
+            Path(folder, name).write_text(text, encoding="utf-8")
+        grade = grade_submission(Path(folder), assignment, isolation="none")
     if grade.fault:
         raise GraderFault(grade.fault)
+    return grade
+
+
+def as_style(name: str, grade: Grade) -> Style:
     failed = dict.fromkeys(check.name for check in grade.checks if check.score < check.points)
-    return Style(source.stem, grade.score, grade.points, list(failed), 1 / max(grade.limit_used, 1e-6))
+    return Style(
+        name, grade.score, grade.points, list(failed), 1 / grade.limit_used if grade.limit_used else None
+    )
 
 
 def try_styles(assignment: Assignment) -> list[Style]:
-    """These files are our own, so they need no walls, and an audit works on any system."""
+    def tried(source: Path) -> Style:
+        text = source.read_text(encoding="utf-8")
+        # A course's generations differ in which functions they have at all.
+        graded = {
+            name: p for name, p in assignment.functions.items() if name != "bellman_backup" or name in text
+        }
+        files = dict.fromkeys(INTERFACES[assignment.interface].files, text)
+        return as_style(source.stem, submit(assignment._replace(functions=graded, sheets=()), files))
+
+    sources = sorted((STYLES / assignment.interface).glob("*.py")) if assignment.functions else []
     with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(partial(_submit, assignment, "none"), STYLES if assignment.functions else ()))
+        return list(pool.map(tried, sources))

@@ -14,7 +14,7 @@ SLOWEST_GAMMA = Fraction("0.95")
 
 
 def within_bounds(theme: Theme) -> Theme | None:
-    if theme.numbers in ("large", "very negative") or theme.leak or theme.table:
+    if theme.numbers in ("wide", "large", "very negative") or theme.leak or theme.table:
         return None
     return (
         theme._replace(gamma=min(theme.gamma, SLOWEST_GAMMA))

@@ -87,12 +87,12 @@ def _last_sweep(P: Table, gamma: Fraction, k: int) -> Working:
 
 def _looking_ahead(P: Table, gamma: Fraction, k: int) -> Working:
     V = _after(P, gamma, k)
-    return checks.backups(P, V, gamma, f"After {k} sweeps, V = {working.table(V)}.")
+    return checks.backups(P, V, gamma, f"V_{k} = {working.table(V)}")
 
 
 def _q_working(P: Table, gamma: Fraction, k: int) -> Working:
     V = _after(P, gamma, k - 1)
-    preface = f"After {k - 1} sweeps, V = {working.table(V)}."
+    preface = f"V_{k - 1} = {working.table(V)}"
     return {("Q", s, a): [preface, working.look_ahead(P, V, s, a, gamma)] for s in P for a in P[s]}
 
 
@@ -162,7 +162,7 @@ FUNCTIONS = (
         "P gamma k",
         [MDP, SWEPT, "V[s] = agent.getValue(s)"],
         "value_trace bellman_sweep",
-        doc="A state's value after exactly `iterations` batch sweeps from zero, run in the constructor.",
+        doc="A state's value after exactly as many batch sweeps from zero as the constructor is asked for.",
         returns="one number",
         shape="values",
         solve=lambda P, gamma, k: Answer(checks.value_entries(P, _after(P, gamma, k)), rounding=k),

@@ -110,9 +110,14 @@ def run_reference(name: str, *arguments: Any) -> Any:
     return _bound(name, reference)(*arguments)
 
 
+def safe_gap(best: Fraction) -> Fraction:
+    """Wider than any rounding, and than the tolerances with which students test for a tie."""
+    return Fraction(1, 200) + abs(best) / 5000
+
+
 def require_wide_gaps(row: Mapping[Any, Fraction], error: Fraction = Fraction(0), ties: bool = True) -> None:
-    """Exact ties or a gap that no rounding, `isclose` or iteration error can close."""
+    """Exact ties or a safe gap, even after the error of iterating."""
     best = max(row.values())
     gaps = sorted(best - q for q in row.values())[1:]
-    if any((gap or not ties) and gap <= Fraction(1, 200) + abs(best) / 5000 + error for gap in gaps):
+    if any((gap or not ties) and gap <= safe_gap(best) + error for gap in gaps):
         raise Unsuitable

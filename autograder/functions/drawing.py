@@ -17,6 +17,7 @@ RANGES = {
     "positive": ((1, 10), (1, 20)),
     "negative": ((-10, -1), (-20, -1)),
     "large": ((-990, 990), (-20_000, 20_000)),
+    "wide": ((-200, 200), (-400, 400)),
     "very negative": ((-990, -600), (-95_000, -15_000)),
     "tied": ((-1, 1), (-2, 1)),
     "zero": ((0, 0), (0, 0)),
@@ -64,11 +65,8 @@ class Draw:
         return self._number(*RANGES[self.theme.numbers][0])
 
     def value(self) -> Fraction:
-        return self._number(
-            *RANGES[self.theme.numbers][
-                0 if self.theme.by_hand and self.theme.numbers in ("mixed", "positive", "negative") else 1
-            ]
-        )
+        small = self.theme.by_hand and self.theme.numbers in ("mixed", "positive")
+        return self._number(*RANGES[self.theme.numbers][0 if small else 1])
 
     def gamma(self, highest: int = 99) -> Fraction:
         if self.theme.gamma is not None:
@@ -151,18 +149,17 @@ class Draw:
         return P
 
     def chain(self) -> Table:
-        """Quit now for a little, or walk on towards a prize that policy iteration finds one state a round."""
-        keys, ranked = self.states(self.count((3, 3), (5, 6), (5, 6)), 1)
+        """Quit now, or walk on towards a prize.
+
+        Policy iteration finds a large prize one state a round. A small one is worth it only at some gammas.
+        """
+        keys, ranked = self.states(self.count((2, 3), (3, 6), (3, 6)), 1)
         leave, walk = self.shuffled([Name("action", 0), Name("action", 1)])
-        end, one = ranked[-1], Fraction(1)
+        end, one, prize = ranked[-1], Fraction(1), self.pick((20, 100 * self.between(1, 9)))
         P: dict[Name, dict[Name, list[Outcome]]] = {s: {} for s in keys}
         for s, s2 in pairwise(ranked):
-            prize = Fraction(100 * self.between(1, 9) * (s2 == end))
-            P[s] = {
-                leave: [(one, end, Fraction(self.between(1, 3)), True)],
-                walk: [(one, s2, prize, s2 == end)],
-            }
-            P[s] = dict(sorted(P[s].items()))
+            now, later = Fraction(self.between(1, 19 if prize == 20 else 3)), Fraction(prize * (s2 == end))
+            P[s] = dict(sorted({leave: [(one, end, now, True)], walk: [(one, s2, later, s2 == end)]}.items()))
         return P
 
     def loop(self) -> Table:

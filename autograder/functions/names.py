@@ -1,6 +1,6 @@
 """Cases are drawn and solved with placeholders, and get real names for states and actions last."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -33,10 +33,18 @@ def exactly(value: Any) -> Any:
     return mapped(value, lambda x: Fraction(repr(x)) if type(x) is float else x)
 
 
-def reversed_dicts(value: Any) -> Any:
+def _reordered(value: Any, order: Callable[[dict[Any, Any]], Iterable[Any]]) -> Any:
     if isinstance(value, dict):
-        return {key: reversed_dicts(value[key]) for key in reversed(value)}
-    return type(value)(map(reversed_dicts, value)) if type(value) in (list, tuple) else value
+        return {key: _reordered(value[key], order) for key in order(value)}
+    return type(value)(_reordered(item, order) for item in value) if type(value) in (list, tuple) else value
+
+
+def sorted_dicts(value: Any) -> Any:
+    return _reordered(value, lambda keys: sorted(keys, key=lambda key: (type(key).__name__, key)))
+
+
+def reversed_dicts(value: Any) -> Any:
+    return _reordered(value, reversed)
 
 
 _WORDS: Mapping[str, Sequence[str]] = {

@@ -4,13 +4,14 @@ from fractions import Fraction
 from typing import Any
 
 from autograder.functions import working
-from autograder.functions.declaration import Arguments, Function, Working, require_wide_gaps
+from autograder.functions.declaration import Arguments, Function, Working, require_wide_gaps, safe_gap
 from autograder.functions.drawing import Draw, Unsuitable
 from autograder.functions.properties import OPTIMAL_FIXED_POINT, POLICY_FIXED_POINT, SHAPING
 from autograder.judge.data import Answer, Entries
 from reference import MDP, planning, solve
-from reference.types import Policy, Table, Values
+from reference.types import Action, Outcome, Policy, State, Table, Values
 
+LARGEST_REWARD = 1000
 LONGEST_EPISODE = 500  # With the smallest tol that is drawn for it, this stays under 10,000 sweeps.
 
 DOCK = {"dock": {"sail": [(1.0, "reef", 4.0, False)]}, "reef": {"land": [(1.0, "end", 6.0, True)]}, "end": {}}
@@ -39,6 +40,30 @@ def _given_values(draw: Draw) -> Arguments:
     gamma = draw.gamma()
     P = draw.table(gamma)
     return P, draw.values(P), gamma
+
+
+def _narrowed(P: Table, V: Values, gamma: Fraction) -> Table:
+    """Each worse action is paid more, until it trails by a gap that is small but still safe."""
+    narrowed: dict[State, dict[Action, list[Outcome]]] = {s: {} for s in P}
+    for s in P:
+        row = planning.q_row(P, V, s, gamma)
+        for a, q in row.items():
+            best = max(row.values())
+            raise_ = max(0, round(best - q - safe_gap(best) * Fraction(5, 4), 4))
+            narrowed[s][a] = [(p, s2, r + raise_, done) for p, s2, r, done in P[s][a]]
+            if any(abs(r) > LARGEST_REWARD for _, _, r, _ in narrowed[s][a]):
+                raise Unsuitable
+    return narrowed
+
+
+def _to_act_on(draw: Draw) -> Arguments:
+    P, V, gamma = _given_values(draw)
+    return _narrowed(P, V, gamma) if draw.theme.close else P, V, gamma
+
+
+def _to_solve(draw: Draw) -> Arguments:
+    P, gamma, tol = to_converge(draw, ties=False)
+    return _narrowed(P, _optimal(P, gamma), gamma) if draw.theme.close else P, gamma, tol
 
 
 def _one_pair(draw: Draw) -> Arguments:
@@ -136,7 +161,7 @@ def _under_the_policy(P: Table, policy: Policy, gamma: Fraction, tol: Any) -> Wo
 
 def _last_q_sweep(P: Table, gamma: Fraction, k: int) -> Working:
     V = planning.value_trace(P, gamma, max(k - 1, 0))[-1]
-    preface = f"After {k - 1} of the {k} sweeps, the best Q in each state is {working.table(V)}."
+    preface = f"Before the last sweep, the best Q in each state is {working.table(V)}."
     return {
         ("Q", s, a): [preface, working.look_ahead(P, V, s, a, gamma)] if k else ["Before any sweep, Q is 0."]
         for s in P
@@ -185,7 +210,7 @@ FUNCTIONS = (
         "For each state, an action with the best one-step look-ahead value under V. Break ties as you like.",
         "a dict from each state to one action",
         "policy",
-        _given_values,
+        _to_act_on,
         lambda *given: Answer(greedy_entries(*given)),
         backups,
         [(RACE, RACE_V, 0.5), (RACE, RACE_V, 0.8)],
@@ -212,7 +237,7 @@ FUNCTIONS = (
         "changing.",
         "the pair (V, policy), each a dict by state",
         "pair",
-        lambda draw: to_converge(draw, ties=False),
+        _to_solve,
         solved,
         _at_the_optimum,
         [(DOCK, 0.5, 1e-6), (RACE, 0.5, 1e-6)],

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from reference.types import Episode, Table
 
-Numbers = Literal["mixed", "positive", "negative", "large", "very negative", "tied", "zero"]
+Numbers = Literal["mixed", "positive", "negative", "wide", "large", "very negative", "tied", "zero"]
 Size = Literal["usual", "big", "chain", "loop"]
 
 
@@ -20,6 +20,7 @@ class Theme(NamedTuple):
     tol: Fraction | None = None
     leak: Fraction = Fraction(0)  # A loop's chance of ending at each step.
     by_hand: bool = False  # Few states and small whole numbers, and every policy ends.
+    close: bool = False  # Where a policy is asked for, the second-best action is only a little worse.
     numbered: bool = False  # Fit for arrays: keys in order, all actions everywhere, probabilities in halves.
     distinct: bool = False  # No action lists a successor twice, and there is one terminal.
     table: Table | None = None
@@ -36,9 +37,11 @@ EDGES = (
     Theme("large numbers", 6, numbers="large"),
     Theme("large negative numbers", 6, numbers="very negative"),
     Theme("ties and zeros", 10, numbers="tied"),
+    Theme("close calls between actions", 4, "P", close=True),
+    Theme("close calls between actions", 20, "P", "wide", close=True, gamma=Fraction("0.8")),
     Theme("nothing but zeros", 2, numbers="zero"),
     Theme("many states or actions", 4, size="big"),
-    Theme("long chains", 2, "P", size="chain"),
+    Theme("long chains", 8, "P", size="chain"),
     Theme("gamma = 0", 3, "gamma", gamma=ZERO),
     Theme("gamma = 1", 5, "gamma", gamma=ONE),
     *(Theme(f"{rate} = {end}", 3, rate, rate=end) for rate in ("alpha", "epsilon") for end in (ZERO, ONE)),
@@ -53,7 +56,7 @@ SLOW = (
 # Visible, so that a cap on the number of sweeps costs nobody hidden marks unawares. The last takes 7,000.
 _LOOP = Theme("slow convergence", 1, "tol", size="loop", by_hand=True)
 SLOW_PROBES = (
-    _LOOP._replace(numbers="positive", gamma=Fraction("0.9"), tol=Fraction("1e-9")),
+    _LOOP._replace(numbers="positive", gamma=Fraction("0.95"), tol=Fraction("1e-9")),
     _LOOP._replace(numbers="negative", gamma=Fraction("0.9"), tol=Fraction("1e-6")),
     _LOOP._replace(numbers="very negative", gamma=Fraction("0.96"), tol=Fraction("1e-2")),
     _LOOP._replace(numbers="positive", gamma=ONE, tol=Fraction("1e-5"), leak=Fraction("0.002")),

@@ -11,9 +11,6 @@ from typing import Any
 
 from autograder.interfaces.stand_ins import for_demos_only
 
-MAX_ITERATION = (
-    1000  # The handouts' own cap on evaluation. Their default of 20 elsewhere suits only the demo.
-)
 DEMO_MODULES = ("gym", "gym.spaces", "gymnasium", "lake_envs", "frozen_lake", "riverswim")
 
 
@@ -68,7 +65,7 @@ class Numbered:
         return dict(zip(self.states, map(self._action, entries) if actions else entries))
 
     def _action(self, choice: Any) -> Any:
-        if isinstance(choice, list) or getattr(choice, "ndim", 0):
+        if isinstance(choice, list) or getattr(choice, "shape", ()) != ():
             return dict(zip(self.actions, choice)) if len(choice) == self.nA else choice
         return self.actions[int(choice)] if choice in range(self.nA) else choice
 
@@ -79,7 +76,7 @@ class Numbered:
 
 
 def _enough_sweeps(gamma: float, tol: float = 1.0) -> int:
-    """The default cap of 20 suits only the demo. Some files always run to the cap, so it is not huge either."""
+    """The default cap of 20 suits only the demo. Some files always run to the cap, so it is modest."""
     return 20 + math.ceil(math.log(tol / 1000) / math.log(max(gamma, 0.1)))
 
 

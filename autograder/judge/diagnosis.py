@@ -16,6 +16,7 @@ from autograder.judge.data import STRICT, Answer, Case, Entries, Prediction, Sus
 # Only the scripted environment raises these, and each for one reason.
 TELLING_ERRORS = ("ResetNeeded", "EpisodeOver")
 ENOUGH_FOR_PART = 3
+BY_CHANCE = 0.4  # What a result counts for when it could easily be chance.
 
 
 class Cause(NamedTuple):
@@ -91,24 +92,32 @@ def _cause(fits: Sequence[_Fit], where: set[int], sizes: Sequence[int]) -> Cause
     return Cause(tuple(dict.fromkeys(fit.name for fit in fits)), case, shown[case])
 
 
-def _reproduced(fit: _Fit, where: set[int]) -> int:
-    """In how many of these cases it gives the student's very numbers. Actions agree too easily by chance."""
-    return sum(any(type(x) is float for x in fit.shown[i].entries.values()) for i in where & fit.shown.keys())
+def _reproduced(fit: _Fit, where: set[int]) -> float:
+    """In how many of these cases it gives the student's very result. Actions and zeros agree by chance."""
+    results = [fit.shown[i].entries.values() for i in where & fit.shown.keys()]
+    return sum(
+        1 if any(type(x) is float and x for x in result) else BY_CHANCE for result in results if result
+    )
+
+
+def _cancelled(fit: _Fit, right: set[int]) -> bool:
+    """Two mistakes hardly ever cancel, so the student must be wrong nearly wherever this one acts."""
+    return len(fit.misfit & right) > len(fit.shown) // 5
 
 
 def _holds_alone(fit: _Fit, other: _Fit, right: set[int]) -> bool:
-    """A mistake that is silent by itself can wake beside another, so a few misfits are allowed.
-
-    One case could be chance, unless it is a loop, which can show only once.
-    """
-    misfits = len(fit.misfit & other.silent)
+    """A mistake that is silent by itself can wake beside another, so a few misfits are allowed."""
+    misfits, reproduced = len(fit.misfit & other.silent), _reproduced(fit, other.silent)
+    if _cancelled(fit, right) or 0 < reproduced < 1:
+        return False
     if misfits or other.misfit & fit.silent:
-        return _reproduced(fit, other.silent) >= max(2, 1.5 * misfits)
-    evidence = [fit.shown[i].kind for i in other.silent & fit.shown.keys()]
-    return (len(evidence) > 1 or evidence == ["never ends"]) and _convincing(fit, other.silent, right)
+        return reproduced >= max(2, 2 * misfits)
+    return _convincing(fit, other.silent, right)
 
 
-def _pair(fits: Sequence[_Fit], right: set[int], sizes: Sequence[int]) -> Diagnosis:
+def _pair(fits: Sequence[_Fit], failures: int, right: set[int], sizes: Sequence[int]) -> Diagnosis:
+    """Nothing is predicted where both act, so the rest must be at least half of the failures."""
+
     def merit(pair: tuple[_Fit, _Fit]) -> int:
         a, b = pair
         return len(a.shown.keys() | b.shown.keys()) - len(a.misfit & b.silent | b.misfit & a.silent)
@@ -118,6 +127,7 @@ def _pair(fits: Sequence[_Fit], right: set[int], sizes: Sequence[int]) -> Diagno
         for a, b in combinations(fits, 2)
         if a.name != b.name
         and len(a.silent & b.silent - right) <= len(a.silent & b.silent & right) // 3
+        and 2 * len(a.shown.keys() | b.shown.keys()) >= failures
         and _holds_alone(a, b, right)
         and _holds_alone(b, a, right)
     ]
@@ -140,7 +150,8 @@ def _part(fits: Sequence[_Fit], every: set[int], right: set[int], sizes: Sequenc
     likely = [
         fit
         for fit in fits
-        if not fit.misfit & (fit.silent | right)
+        if not fit.misfit & fit.silent
+        and not _cancelled(fit, right)
         and _reproduced(fit, every) >= max(ENOUGH_FOR_PART, len(fit.misfit))
     ]
     if not likely:
@@ -159,5 +170,5 @@ def diagnose(
     fits = [fit for suspect in suspects if (fit := _fit(suspect, findings, cases)).shown]
     if whole := [fit for fit in fits if not fit.misfit and _convincing(fit, every, right)]:
         return Diagnosis((_cause(whole, every, sizes),), complete=True)
-    pair = _pair(fits, right, sizes)
+    pair = _pair(fits, len(every - right), right, sizes)
     return pair if pair.causes else _part(fits, every, right, sizes)

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from autograder.judge.data import Answer, Entries, Path, Shape
+from autograder.judge.data import STRICT, Answer, Entries, Path, Shape
 
 _BLANK: tuple[Any, ...] = (None, 0, {}, [], ())
 _short = reprlib.Repr()
@@ -17,12 +17,12 @@ class WrongShape(Exception):
 
 
 def brief(value: Any) -> str:
-    return str(_short.repr(value))[:160]
+    return _short.repr(value)[:160]
 
 
 def label(path: Path) -> str:
     """An entry as a student would write it."""
-    name, *keys = path
+    name, keys = str(path[0]), path[1:]
     if name == "P" and len(keys) == 4:
         return f"P[{brief(keys[0])}][{brief(keys[1])}] to {brief(keys[2])}, {keys[3]}"
     return name + "".join(f"[{brief(key)}]" for key in keys)
@@ -55,8 +55,9 @@ def _table(value: Any, path: Path, answer: Answer) -> Entries:
         if at in answer.entries:
             entries[at] = x if type(x) is float else _number(x, at)
         elif x not in _BLANK:
-            number, kept = _number(x, at), answer.terminal.get(at, math.inf)
-            if not abs(number - kept) <= 1e-6 * max(1, abs(number)) < math.inf:
+            number, kept = _number(x, at), answer.terminal.get(at, 0.0)
+            room = STRICT * max(1, abs(kept)) + answer.slack + answer.rounding  # A linear solve leaves 1e-16.
+            if not (abs(number) <= room or abs(number - kept) <= room):
                 entries[at] = number
     return entries
 

@@ -13,12 +13,8 @@ from autograder.judge.data import Suite
 STORED = "suite.bin"
 # All that a suite's content depends on, beside its recipe.
 SOURCES = (
-    "reference/planning.py",
-    "reference/mistakes",
-    "autograder/functions",
-    "autograder/courses",
-    "autograder/suite",
-    "autograder/judge/data.py",
+    "reference",
+    *(f"autograder/{part}" for part in ("functions", "courses", "interfaces", "suite", "judge")),
 )
 
 
@@ -73,7 +69,7 @@ def load_suite(assignment: Assignment) -> Suite:
     except (FileNotFoundError, UsageError):
         from autograder.suite.build import build_suite
 
-        suite = build_suite(assignment, recipe(assignment))
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        suite = build_suite(assignment, recipe(assignment), path.parent)
     write_atomically(path, suite.to_bytes())
     return suite

@@ -46,7 +46,11 @@ def drawn(
 
 
 def small_themes(function: Function, pools: int = 1) -> Iterator[Theme]:
-    small = [t._replace(by_hand=True) for t in applicable(function, (ORDINARY, *EDGES)) if t.size != "big"]
+    small = [
+        t._replace(by_hand=True)
+        for t in applicable(function, (ORDINARY, *EDGES))
+        if t.size != "big" and not t.close
+    ]
     weighted = [theme for turn in range(16) for theme in small if turn < theme.draws]
     return islice(cycle(weighted), pools * (ITERATING_POOL if function.iterates else POOL))
 

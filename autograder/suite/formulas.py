@@ -29,7 +29,9 @@ def _arithmetic(
             if right.rank > rank or (right.compound and right.rank == rank and sign in "+*")
             else f"({right.text})"
         )
-        return Traced(operation(float(left), float(right)), f"{first} {sign} {second}", rank)
+        # Cut once it is too long to show: a value that is used twice in each update would double each time.
+        text = f"{first} {sign} {second}"[: LONGEST + 1]
+        return Traced(operation(float(left), float(right)), text, rank)
 
     return method
 

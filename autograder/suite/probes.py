@@ -3,12 +3,13 @@
 They come from a fixed, public seed, so they are the same in every assignment and say nothing of its secret.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 from autograder.functions import Function, call_text
-from autograder.functions.names import exactly, numbered
+from autograder.functions.names import exactly, numbered, sorted_dicts
 from autograder.functions.themes import EDGES, ORDINARY, SLOW_PROBES
-from autograder.judge.data import Advice, Case, Lesson, Prediction, Suspect, Visible, pack
+from autograder.judge.data import Advice, Case, Lesson, Prediction, Suspect, Visible, pack, unpack
 from autograder.suite.candidates import RIGHT, Candidate, candidate, drawn, predict, small_themes
 from autograder.suite.cases import applicable
 from autograder.suite.cover import choose_probes
@@ -17,35 +18,68 @@ from autograder.suite.simulation import Simulator
 from reference.mistakes import MISTAKES, Form
 from reference.mistakes.habits import HABITS, Capped
 
-CALL_SECONDS, LONG_CALL_SECONDS = 1.0, 6.0
+RARE_POOLS = 5
+CALL_SECONDS, LONG_CALL_SECONDS = 1.0, 8.0
+
+
+def _rare(
+    simulator: Simulator, codes: Sequence[Capped], table: Sequence[Sequence[Prediction]]
+) -> Iterator[Candidate]:
+    """A longer search, for the forms that the pool never showed failing, or never passing."""
+    function = simulator.function
+    wanted = [
+        (code, passing)
+        for code, column in zip(codes, zip(*table))
+        for passing in (False, True)
+        if all((p == RIGHT) != passing and p.kind != "returns" for p in column)
+    ]
+    for found in drawn(function, small_themes(function, RARE_POOLS), function.setting.small_namings, "rare"):
+        if not wanted:
+            return
+        still = [
+            (code, passing)
+            for code, passing in wanted
+            if (predict(simulator, code, found.case) == RIGHT) != passing
+        ]
+        if len(still) < len(wanted):
+            yield found
+        wanted = still
 
 
 def _probes(simulator: Simulator) -> list[Candidate]:
     function = simulator.function
+    codes = [Capped(form) for _, form in simulator.forms]
+
+    def predicted(candidates: Sequence[Candidate]) -> list[Sequence[Prediction]]:
+        return list(zip(*([predict(simulator, code, c.case) for c in candidates] for code in codes)))
+
     examples = [candidate(function, exactly(example), numbered) for example in function.examples]
     small = {c.text: c for c in drawn(function, small_themes(function), function.setting.small_namings)}
-    pool = examples + sorted(small.values(), key=lambda c: len(c.text))
-    codes = [Capped(form) for _, form in simulator.forms]
-    table = list(zip(*([predict(simulator, code, c.case) for c in pool] for code in codes)))
+    pool = [*examples, *small.values()]
+    table = predicted(pool)
+    rare = list(_rare(simulator, codes, table))
+    pool, table = pool + rare, table + predicted(rare)
     names, sizes = [mistake.name for mistake, _ in simulator.forms], [len(c.text) for c in pool]
     return [pool[i] for i in choose_probes(table, names, sizes, len(examples), function.setting.sampled)]
 
 
 def _lifelike(function: Function) -> list[Candidate]:
     """Like the hidden cases in size, numbers and names, so that a bug of no known kind shows here too."""
-    themes = applicable(function, [ORDINARY] * 4 + [theme for theme in EDGES if theme.needs])
+    themes = applicable(
+        function, [ORDINARY] * 4 + [theme for theme in EDGES if theme.needs or theme.numbers == "large"]
+    )
     return [] if function.setting.sampled else list(drawn(function, themes, function.setting.namings[::-1]))
 
 
 def _options(simulator: Simulator, codes: Sequence[Capped], case: Case) -> list[Prediction]:
     options: list[Prediction] = []
-    for code in codes:
-        prediction = predict(simulator, code, case)
+    # Many students walk a table in sorted order, which changes what some mistakes return.
+    orders = dict.fromkeys((case.call, pack(sorted_dicts(unpack(case.call)))))
+    for code, call in product(codes, orders):
+        prediction = predict(simulator, code, case._replace(call=call))
         if prediction.entries:
-            prediction = prediction._replace(
-                formulas=formulas(simulator, code, case.call, prediction.entries)
-            )
-        if prediction not in options:
+            prediction = prediction._replace(formulas=formulas(simulator, code, call, prediction.entries))
+        if prediction[:4] not in [option[:4] for option in options]:
             options.append(prediction)
     return options
 

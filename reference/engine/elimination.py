@@ -76,7 +76,7 @@ def solve_dense(rows: Sequence[Equation], constants: Sequence[Integer]) -> tuple
     from flint import fmpz_mat
     from gmpy2 import mpz
 
-    matrix = fmpz_mat(n, n)
+    matrix: Any = fmpz_mat(n, n)  # Its stubs do not know that a solution is rational.
     for i, row in enumerate(rows):
         for j, c in row.items():
             matrix[i, j] = int(c)

@@ -103,6 +103,7 @@ MISTAKES = (
         Form([ARRAYS], settle=lambda P, *_: zeros(P), greedy_policy=lambda P, *_: planning.first_policy(P)),
         Form(policy_iteration=lambda P, *_: (zeros(P), planning.first_policy(P))),
         Form(value_trace=lambda P, *_: [zeros(P)]),
+        Form(q_sweep=lambda P, Q, gamma: Q),
     ),
     Mistake(
         "reward-outside-expectation",

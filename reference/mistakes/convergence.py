@@ -3,7 +3,7 @@
 from reference import planning
 from reference.mistakes.backups import partial_sums
 from reference.mistakes.habits import NeverEnds, sweep_in_place
-from reference.mistakes.model import ITERATING, Form, Mistake
+from reference.mistakes.model import Form, Mistake
 from reference.mistakes.policies import optimal
 from reference.planning import Update, converged, following, policy_backup, rounds, sweep, zeros
 from reference.types import Number, Policy, Table, Values
@@ -58,6 +58,7 @@ MISTAKES = (
         'The "old" and "new" tables are one object, so the change reads 0 and the loop stops early.',
         "Does assigning a dict to another name copy it?",
         Form(settle=lambda P, gamma, tol, update: sweep_in_place(P, zeros(P), gamma, update)),
+        Form(settle=lambda P, gamma, tol, update: planning.sweep(P, zeros(P), gamma, update)),
         Form(
             settle=lambda P, gamma, tol, update: sweep_in_place(
                 P, planning.sweep(P, zeros(P), gamma, update), gamma, update
@@ -113,9 +114,9 @@ MISTAKES = (
     ),
     Mistake(
         "evaluation-cut-short",
-        "A single sweep is taken for the whole evaluation.",
+        "The loop stops after a single sweep.",
         "How far can a reward travel in one sweep?",
-        Form(ITERATING[1:], settle=lambda P, gamma, tol, update: sweep(P, zeros(P), gamma, update)),
+        Form(settle=lambda P, gamma, tol, update: sweep(P, zeros(P), gamma, update)),
     ),
     Mistake(
         "integer-table",

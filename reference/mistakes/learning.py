@@ -1,5 +1,6 @@
 """Mistakes in TD(0), SARSA and Q-learning."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -12,13 +13,17 @@ from reference.planning import best_action
 from reference.types import Action, Episode, Number, QValues, State, Values
 
 
-def looking_up(step: str, future: Callable[[QValues, Action, State, Action], Number], masked: bool) -> Form:
-    """An update whose next value is future(Q, a, s2, a2). If it is not masked, `done` is ignored."""
+def looking_up(
+    step: str,
+    future: Callable[[QValues, Action, State, Action], Number],
+    ended: Callable[[bool], bool] = bool,
+) -> Form:
+    """An update whose next value is future(Q, a, s2, a2). It has no future if ended(done)."""
 
     def sarsa(
         Q: QValues, s: State, a: Action, r: Number, s2: State, a2: Action, done: bool, *rates: Number
     ) -> Number:
-        done = done and masked
+        done = ended(done)
         return td_step(Q[s][a], r, 0 if done else future(Q, a, s2, a2), done, *rates)
 
     def q_learning(Q: QValues, s: State, a: Action, r: Number, s2: State, *rest: Any) -> Number:
@@ -96,12 +101,34 @@ MISTAKES = (
         "When done is true, how much future is left?",
         Form(target=lambda r, future, done, gamma: r + gamma * future),
         Form(td0=td0_past_terminal),
-        looking_up("sarsa_update", lambda Q, a, s2, a2: Q[s2][a2], masked=False),
-        looking_up("q_learning_update", lambda Q, a, s2, a2: max(Q[s2].values()), masked=False),
-        looking_up("q_learning_update", lambda Q, a, s2, a2: best_next(Q[s2]), masked=False),
+        looking_up("sarsa_update", lambda Q, a, s2, a2: Q[s2][a2], ended=lambda done: False),
+        looking_up("q_learning_update", lambda Q, a, s2, a2: max(Q[s2].values()), ended=lambda done: False),
+        looking_up("q_learning_update", lambda Q, a, s2, a2: best_next(Q[s2]), ended=lambda done: False),
         Form(
             td_error=lambda w, features, r, after, done, gamma: (
                 r + gamma * max(linear_q(w, f) for f in after) - linear_q(w, features)
+            )
+        ),
+    ),
+    Mistake(
+        "future-omitted",
+        "Only the immediate reward counts, although the episode goes on.",
+        "What is the next state worth, and when is it right to leave that out?",
+        Form(
+            target=lambda r, future, done, gamma: r,
+            expected_return=lambda outcomes, V, gamma: sum(p * r for p, _, r, _ in outcomes),
+        ),
+    ),
+    Mistake(
+        "done-flag-inverted",
+        "The future is added when the episode has ended, and left out when it has not.",
+        "Which of your two targets belongs to done being true?",
+        Form(target=lambda r, future, done, gamma: r + gamma * future if done else r),
+        looking_up("sarsa_update", lambda Q, a, s2, a2: Q[s2][a2], ended=operator.not_),
+        looking_up("q_learning_update", lambda Q, a, s2, a2: max(Q[s2].values()), ended=operator.not_),
+        Form(
+            td_error=lambda w, features, r, after, done, gamma: (
+                r + (gamma * max(linear_q(w, f) for f in after) if done else 0) - linear_q(w, features)
             )
         ),
     ),
@@ -186,7 +213,7 @@ MISTAKES = (
         "The next value is read for the action just taken.",
         "In the next state, which actions may the agent choose from?",
         *(
-            looking_up(step, future, masked=True)
+            looking_up(step, future)
             for step in ("q_learning_update", "sarsa_update")
             for future in (lambda Q, a, s2, a2: Q[s2][a], lambda Q, a, s2, a2: Q[s2].get(a, 0))
         ),
@@ -201,7 +228,7 @@ MISTAKES = (
         "sarsa-uses-max",
         "SARSA has Q-learning's target: the best next action.",
         "Which next action does SARSA learn from?",
-        looking_up("sarsa_update", lambda Q, a, s2, a2: best_next(Q[s2]), masked=True),
+        looking_up("sarsa_update", lambda Q, a, s2, a2: best_next(Q[s2])),
     ),
     Mistake(
         "q-learning-uses-next-action",

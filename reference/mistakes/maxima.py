@@ -11,7 +11,7 @@ from reference.mistakes.model import ARRAYS, Form, Mistake
 from reference.planning import backup, best_action, best_value, q_row, zeros
 from reference.types import Action, Number, Policy, Row, Table, Values
 
-SENTINELS = (-1, -10, -99, -100, -999, -1000, -9999, -10000)
+SENTINELS = (-1, -10, -100, -999, -1000, -9999, -10000)
 Beats = Callable[[Number, Action, Number], bool]  # Given a value, and the action and value held so far.
 
 
@@ -42,14 +42,23 @@ def scanning(
     return {"best_action": choice, "best_value": maximum, "epsilon_greedy_probs": no_greedy_share}
 
 
+def higher(q: Number, action: Action, best: Number) -> bool:
+    return bool(q > best)
+
+
 def floored(floor: Number) -> tuple[Form, ...]:
     choosers = ("greedy_policy", "policy_iteration", "epsilon_greedy_probs")
     return (
-        Form((), **scanning(lambda q, _, best: q > best, floor)),
-        Form(choosers, **scanning(lambda q, _, best: q > best, floor, keep_first=True)),
+        Form((), **scanning(higher, floor)),
+        Form(choosers, **scanning(higher, floor, keep_first=True)),
+        Form(
+            improve=lambda P, V, policy, gamma: {
+                s: scan(q_row(P, V, s, gamma), higher, a, floor)[0] for s, a in policy.items()
+            }
+        ),
         # Where one function returns both values and a policy, the slip is often in just one of them.
-        Form([ARRAYS], best_value=scanning(lambda q, _, best: q > best, floor)["best_value"]),
-        Form([ARRAYS], best_action=scanning(lambda q, _, best: q > best, floor, True)["best_action"]),
+        Form([ARRAYS], best_value=scanning(higher, floor)["best_value"]),
+        Form([ARRAYS], best_action=scanning(higher, floor, True)["best_action"]),
     )
 
 

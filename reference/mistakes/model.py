@@ -6,7 +6,6 @@ from typing import Any
 
 from reference.mistakes.variation import Steps, reach, vary
 
-ITERATING = ("value_iteration", "policy_evaluation", "policy_iteration")
 ARRAYS = "arrays"  # In place of a function's name: any that has numbered states and actions.
 
 

@@ -28,6 +28,7 @@ MISTAKES = (
         "The future is not discounted.",
         "Which term should gamma multiply?",
         discounting_by(1),
+        Form(["policy_iteration"], greedy_policy=lambda P, V, gamma: planning.greedy_policy(P, V, 1)),
     ),
     Mistake(
         "reward-discounted",

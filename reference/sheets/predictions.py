@@ -13,6 +13,39 @@ Ruled: TypeAlias = Number | Choice | Selection | Table | Policy | Transitions
 Entries: TypeAlias = dict[tuple[Any, ...], Any]  # By place: (), (state,), (row, column) or (s, a, s2).
 
 RIGHT_STEPS = Steps(**STEPS)
+# A draw is accepted by these first forms of each mistake. Never change them or their count: forms that are
+# added to the catalogue must not give a student other numbers.
+FORMS_THAT_DECIDE = {
+    "reward-outside-expectation": 1,
+    "unweighted-mean-reward": 1,
+    "backup-from-own-state": 2,
+    "in-place-when-k-steps-asked": 2,
+    "bootstraps-own-entry": 2,
+    "backup-accumulates": 2,
+    "potential-sign-flipped": 2,
+    "max-starts-at-zero": 5,
+    "average-instead-of-max": 2,
+    "greedy-ignores-reward": 2,
+    "last-reward-wins": 1,
+    "final-transition-dropped": 2,
+    "wrong-normaliser": 5,
+    "visit-rule-swapped": 3,
+    "whole-episode-return": 1,
+    "immediate-reward-as-return": 1,
+    "old-value-not-decayed": 2,
+    "update-sign-flipped": 3,
+    "alpha-weights-swapped": 1,
+    "gamma-scales-difference": 4,
+    "max-over-same-action": 4,
+    "next-max-floored-at-zero": 1,
+    "sarsa-uses-max": 1,
+    "q-learning-uses-next-action": 1,
+    "td-error-recomputed-in-loop": 4,
+    "feature-factor-missing": 3,
+    "next-state-features": 2,
+    "discount-omitted": 2,
+    "reward-discounted": 2,
+}
 
 
 def cells(answer: Ruled) -> dict[tuple[Any, ...], Answer]:
@@ -46,9 +79,9 @@ def worked_again(answer: Ruled, steps: Steps, own: Own) -> Entries:
         return {}
 
 
-def mistaken(answer: Ruled, name: str, own: Own) -> Iterator[Entries]:
-    """What each way of making the mistake would give."""
-    return (worked_again(answer, form.steps, own) for form in MISTAKES[name].forms)
+def mistaken(answer: Ruled, name: str, own: Own, forms: int | None = None) -> Iterator[Entries]:
+    """What each way of making the mistake would give, or each of its first few."""
+    return (worked_again(answer, form.steps, own) for form in MISTAKES[name].forms[:forms])
 
 
 def key_work(answers: Mapping[str, Answer]) -> Callable[[str], Any]:
@@ -60,7 +93,7 @@ def separated_mistakes(answer: Answer, part: Callable[[str], Any]) -> Iterator[s
     if isinstance(answer, Ruled) and answer.mistakes:
         own, right = Own(answer.own(), part), cells(answer)
         for name in answer.mistakes:
-            wrong = (each.items() for each in mistaken(answer, name, own))
+            wrong = (each.items() for each in mistaken(answer, name, own, FORMS_THAT_DECIDE[name]))
             if any(_differs(right.get(place), value) for each in wrong for place, value in each):
                 yield name
 
