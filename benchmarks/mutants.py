@@ -21,7 +21,14 @@ ASSIGNMENT = load_assignment("coding")._replace(limits=Limits(time_factor=0.05))
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 ORDER = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq)
 CALLS = {"max": "min", "sum": "max", "abs": "float", "len": "bool"}
-LOOKALIKES = ({"s", "s2"}, {"a", "a2"}, {"alpha", "gamma"}, {"terminated", "truncated"}, {"V", "old"}, {"p", "r"})
+LOOKALIKES = (
+    {"s", "s2"},
+    {"a", "a2"},
+    {"alpha", "gamma"},
+    {"terminated", "truncated"},
+    {"V", "old"},
+    {"p", "r"},
+)
 
 # Mutants that are right under the interface, by function and a piece of the changed line, with the reason.
 ANY_START = "sweeps converge from any start, and the first one sets the terminals to 0"
@@ -54,7 +61,11 @@ def alternatives(node: ast.AST, names: set[str]) -> Iterator[ast.AST]:
 
     if isinstance(node, ast.BinOp | ast.AugAssign):
         yield from (changed(op=op()) for op in ARITHMETIC if not isinstance(node.op, op))
-        yield from (node.left, node.right) if isinstance(node, ast.BinOp) else [ast.Assign([node.target], node.value, lineno=0)]
+        yield from (
+            (node.left, node.right)
+            if isinstance(node, ast.BinOp)
+            else [ast.Assign([node.target], node.value, lineno=0)]
+        )
     elif isinstance(node, ast.Compare):
         ops = (ast.In,) if isinstance(node.ops[0], ast.NotIn) else ORDER
         yield from (changed(ops=[op()]) for op in ops if not isinstance(node.ops[0], op))
@@ -63,13 +74,18 @@ def alternatives(node: ast.AST, names: set[str]) -> Iterator[ast.AST]:
     elif isinstance(node, ast.UnaryOp):
         yield node.operand
     elif isinstance(node, ast.If | ast.IfExp):
-        yield from (changed(test=test) for test in (ast.Constant(True), ast.Constant(False), ast.UnaryOp(ast.Not(), node.test)))
+        yield from (
+            changed(test=test)
+            for test in (ast.Constant(True), ast.Constant(False), ast.UnaryOp(ast.Not(), node.test))
+        )
     elif isinstance(node, ast.Constant) and isinstance(node.value, int | float):
         values = [not node.value] if isinstance(node.value, bool) else [node.value + 1, node.value - 1]
         yield from map(ast.Constant, values)
     elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         twins = {twin for pair in LOOKALIKES if node.id in pair for twin in pair & names} - {node.id}
-        yield from (changed(id=name) for name in sorted(twins | ({CALLS[node.id]} if node.id in CALLS else set())))
+        yield from (
+            changed(id=name) for name in sorted(twins | ({CALLS[node.id]} if node.id in CALLS else set()))
+        )
         if node.id in ("gamma", "alpha", "epsilon", "temperature", "tol", "k"):
             yield from (ast.Constant(1), ast.Constant(0.5), ast.BinOp(node, ast.Mult(), ast.Constant(1.001)))
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return | ast.For | ast.If):
@@ -87,7 +103,9 @@ class Replace(ast.NodeTransformer):
 def mutants() -> list[Mutant]:
     tree, found = ast.parse(SOURCE), {}
     for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
-        names = {n.id for n in ast.walk(function) if isinstance(n, ast.Name)} | {a.arg for a in function.args.args}
+        names = {n.id for n in ast.walk(function) if isinstance(n, ast.Name)} | {
+            a.arg for a in function.args.args
+        }
         before = ast.unparse(function).splitlines()
         for position in range(len(list(ast.walk(function)))):
             for choice, _ in enumerate(alternatives(list(ast.walk(function))[position], names)):
@@ -112,7 +130,11 @@ def verdict(mutant: Mutant) -> tuple[bool, bool, tuple[str, ...]]:
 
 
 def reason(mutant: Mutant) -> str | None:
-    found = (why for (function, part), why in EQUIVALENT.items() if function == mutant.function and part in mutant.change)
+    found = (
+        why
+        for (function, part), why in EQUIVALENT.items()
+        if function == mutant.function and part in mutant.change
+    )
     return next(found, None)
 
 
@@ -128,10 +150,14 @@ def main() -> int:
         one_sided += visible != hidden
         wrongly += survived != bool(why)
         if survived or why:
-            label = f"equivalent ({why})" if survived and why else "SURVIVED" if survived else "RIGHT BUT FAILED"
+            label = (
+                f"equivalent ({why})" if survived and why else "SURVIVED" if survived else "RIGHT BUT FAILED"
+            )
             print(f"{label}: {mutant.function}: {mutant.change}")
         elif visible != hidden:
-            print(f"fails only {'hidden' if visible else 'visible'} checks: {mutant.function}: {mutant.change}")
+            print(
+                f"fails only {'hidden' if visible else 'visible'} checks: {mutant.function}: {mutant.change}"
+            )
         if names and "--names" in sys.argv:
             print(f"named {', '.join(names)}: {mutant.function}: {mutant.change}")
     print(f"{len(every)} mutants: {len(every) - survivors} fail, {one_sided} of them on one side only.")

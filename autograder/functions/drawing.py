@@ -169,6 +169,8 @@ class Draw:
         r = (
             r / 100 if self.theme.tol == Fraction(1, 10**9) else r
         )  # Small values leave only tol to allow for.
+        if self.theme.by_hand and self.theme.numbers == "very negative":  # A choice among values far below 0.
+            return {s: {Name("action", i): [(Fraction(1), s, r - 100 * (1 - i), False)] for i in range(2)}}
         if not leak:
             return {s: {a: [(Fraction(1), s, r, False)]}} | ({end: {}} if self.theme.numbered else {})
         return {s: {a: [(1 - leak, s, r, False), (leak, end, Fraction(0), True)]}, end: {}}

@@ -1,6 +1,8 @@
 """Whether one call's result is right, and if not, where it first differs."""
 
+import hashlib
 import struct
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from autograder.judge.data import Answer, Entries, Path, Relation, Shape
@@ -88,6 +90,21 @@ def examine(shape: Shape, outcome: Outcome, answer: Answer, tolerance: float) ->
     if shape == "pair" and _swapped(outcome.value, answer, tolerance, misread=finding.entries is None):
         return Finding("wrong_shape", outcome, message="You returned (policy, V). The order is (V, policy).")
     return finding
+
+
+def fingerprint(findings: Iterable[Finding]) -> str:
+    """The same for the same results, up to rounding."""
+
+    def rounded(x: Any) -> Any:
+        # Stretched first, so that the short decimals of small cases do not lie on the edge of a rounding.
+        return f"{round(x * 1.1071487, 7) + 0.0:.4g}" if type(x) is float else x
+
+    def gist(finding: Finding) -> object:
+        if finding.verdict == "correct" or finding.entries is None:
+            return finding.verdict, finding.outcome.error
+        return sorted(f"{path} {rounded(x)}" for path, x in finding.entries.items())
+
+    return hashlib.sha256(ascii([gist(finding) for finding in findings]).encode()).hexdigest()[:12]
 
 
 def holds(relation: Relation, first: Entries, last: Entries, answer: Answer, tolerance: float) -> bool:

@@ -89,19 +89,28 @@ class Suspect(NamedTuple):
     predictions: Sequence[Sequence[Prediction]]
 
 
+class Pairs(NamedTuple):
+    """For the fingerprint of the results on some `cases`, the pairs of suspects that give it together."""
+
+    cases: Sequence[int] = ()
+    suspects: Mapping[str, Sequence[tuple[int, int]]] = {}
+
+
 class Lesson(NamedTuple):
     """All that is needed to explain a failure, and loaded only then."""
 
     returns: str
     calls: Sequence[str]  # Each visible case as Python.
+    sizes: Sequence[int]  # How hard each is to read.
     working: Sequence[Mapping[Path, Sequence[str]]]
     suspects: Sequence[Suspect]
     advice: Mapping[str, tuple[str, str]]  # By mistake: what it is, and a question.
+    pairs: Pairs
 
 
 _CLASSES = {
     c.__name__: c
-    for c in (Answer, Case, Relation, Trial, Advice, Visible, Hidden, Prediction, Suspect, Lesson)
+    for c in (Answer, Case, Relation, Trial, Advice, Visible, Hidden, Prediction, Suspect, Pairs, Lesson)
 }
 
 

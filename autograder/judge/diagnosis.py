@@ -1,8 +1,8 @@
 """Naming a mistake, only when what it predicts is what the student's code did.
 
-In order of preference, an explanation is: one mistake that accounts for every case; two that each reproduce
-the cases where the other is silent; or one that reproduces most of the cases it affects, while the
-student is right wherever it is silent.
+In order of preference, an explanation is: one mistake that accounts for every case; two whose joint results
+were worked out in advance; two that each reproduce the cases where the other is silent; or one that
+reproduces most of the cases it affects, while the student is right wherever it is silent.
 """
 
 import math
@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from autograder.judge.comparing import Finding, agrees
-from autograder.judge.data import STRICT, Answer, Case, Entries, Prediction, Suspect
+from autograder.judge.comparing import Finding, agrees, fingerprint
+from autograder.judge.data import STRICT, Answer, Case, Entries, Lesson, Prediction, Suspect
 
 # Only the scripted environment raises these, and each for one reason.
 TELLING_ERRORS = ("ResetNeeded", "EpisodeOver")
@@ -116,11 +116,11 @@ def _holds_alone(fit: _Fit, other: _Fit, right: set[int]) -> bool:
 
 
 def _pair(fits: Sequence[_Fit], failures: int, right: set[int], sizes: Sequence[int]) -> Diagnosis:
-    """Nothing is predicted where both act, so the rest must be at least half of the failures."""
+    """Nothing is predicted where both act, so the rest must be half of the failures."""
 
     def merit(pair: tuple[_Fit, _Fit]) -> int:
         a, b = pair
-        return len(a.shown.keys() | b.shown.keys()) - len(a.misfit & b.silent | b.misfit & a.silent)
+        return len(a.shown.keys() | b.shown.keys()) - _misfits(pair)
 
     pairs = [
         (a, b)
@@ -142,7 +142,7 @@ def _pair(fits: Sequence[_Fit], failures: int, right: set[int], sizes: Sequence[
             )
             for one, other in ((a, b), (b, a))
         ),
-        complete=not (a.misfit & b.silent or b.misfit & a.silent),
+        complete=not _misfits((a, b)),
     )
 
 
@@ -162,13 +162,39 @@ def _part(fits: Sequence[_Fit], every: set[int], right: set[int], sizes: Sequenc
     )
 
 
-def diagnose(
-    findings: Sequence[Finding], cases: Sequence[Case], suspects: Sequence[Suspect], sizes: Sequence[int]
+def _together(
+    findings: Sequence[Finding], fits: Sequence[_Fit], right: set[int], lesson: Lesson
 ) -> Diagnosis:
-    every = set(range(len(findings)))
+    telling = [findings[i] for i in lesson.pairs.cases if i < len(findings)]
+    pairs = [(fits[a], fits[b]) for a, b in lesson.pairs.suspects.get(fingerprint(telling), ())]
+    if not pairs:
+        return Diagnosis()
+    # Pairs with equal results on the telling cases may differ on the rest.
+    a, b = min(pairs, key=_misfits)
+    rivals = [pair for pair in pairs if _misfits(pair) == _misfits((a, b))]
+    failed = set(range(len(findings))) - right
+    causes = []
+    for one, other in ((a, b), (b, a)):
+        twins = [
+            pair[pair[0].name == other.name] for pair in rivals if other.name in (pair[0].name, pair[1].name)
+        ]
+        names = tuple(dict.fromkeys(fit.name for fit in (one, *twins)))
+        case = min(one.shown or failed, key=lambda i: (i not in other.silent, lesson.sizes[i]))
+        causes.append(Cause(names, case, one.shown.get(case, Prediction("returns"))))
+    return Diagnosis(tuple(sorted(causes, key=lambda cause: not cause.prediction.entries)), complete=True)
+
+
+def _misfits(pair: tuple[_Fit, _Fit]) -> int:
+    return len(pair[0].misfit & pair[1].silent | pair[1].misfit & pair[0].silent)
+
+
+def diagnose(findings: Sequence[Finding], cases: Sequence[Case], lesson: Lesson) -> Diagnosis:
+    every, sizes = set(range(len(findings))), lesson.sizes
     right = {i for i in every if findings[i].verdict == "correct"}
-    fits = [fit for suspect in suspects if (fit := _fit(suspect, findings, cases)).shown]
+    all_fits = [_fit(suspect, findings, cases) for suspect in lesson.suspects]
+    fits = [fit for fit in all_fits if fit.shown]
     if whole := [fit for fit in fits if not fit.misfit and _convincing(fit, every, right)]:
         return Diagnosis((_cause(whole, every, sizes),), complete=True)
-    pair = _pair(fits, len(every - right), right, sizes)
-    return pair if pair.causes else _part(fits, every, right, sizes)
+    two = _together(findings, all_fits, right, lesson)
+    two = two if two.causes else _pair(fits, len(every - right), right, sizes)
+    return two if two.causes else _part(fits, every, right, sizes)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from autograder.judge.comparing import Finding, allowance
-from autograder.judge.data import Case, Lesson, Path
+from autograder.judge.data import Case, Lesson, Path, Prediction
 from autograder.judge.diagnosis import Cause, Diagnosis
 from autograder.judge.reading import brief, label
 from autograder.text import clip, plain
@@ -76,7 +76,7 @@ def smallest_failure(findings: Sequence[Finding], lesson: Lesson) -> int:
     failed = [i for i, finding in enumerate(findings) if finding.verdict != "correct"]
     if findings[-1].stops:
         return failed[-1]
-    return min(failed, key=lambda i: len(lesson.calls[i]))
+    return min(failed, key=lambda i: lesson.sizes[i])
 
 
 def explain(
@@ -84,10 +84,14 @@ def explain(
 ) -> str:
     paragraphs: list[str] = []
     for cause in diagnosis.causes:
-        if paragraphs:
-            paragraphs.append("There is a second mistake.")
         finding = findings[cause.case]
-        paragraphs += evidence(lesson, cause.case, finding, cases[cause.case], tolerance)
+        if not paragraphs:
+            paragraphs += evidence(lesson, cause.case, finding, cases[cause.case], tolerance)
+        elif cause.prediction == Prediction("returns"):  # It shows only beside the first.
+            paragraphs.append("There is a second mistake, and the two together give your numbers.")
+        else:
+            paragraphs.append("There is a second mistake.")
+            paragraphs += evidence(lesson, cause.case, finding, cases[cause.case], tolerance)
         paragraphs.append(_explanation(cause, finding, lesson))
     if not diagnosis.causes:
         index = smallest_failure(findings, lesson)

@@ -1,11 +1,10 @@
 """The visible checks. Gradescope and the student's kit both give their verdicts by this code."""
 
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from autograder.judge.comparing import Finding, examine
+from autograder.judge.comparing import examine, fingerprint
 from autograder.judge.data import Case, Suite, Visible
 from autograder.judge.diagnosis import Diagnosis, diagnose
 from autograder.judge.feedback import explain, listed, smallest_failure
@@ -72,27 +71,15 @@ class VisibleChecks:
                 message = findings[0].message or f"We found no function {name}. Is it misspelt, or indented?"
             return check._replace(verdict="missing", feedback=message), Diagnosis()
         lesson = self.suite.lesson(name)
-        diagnosis = diagnose(findings, cases, lesson.suspects, list(map(len, lesson.calls)))
+        diagnosis = diagnose(findings, cases, lesson)
         shown = diagnosis.causes[0].case if diagnosis.causes else smallest_failure(findings, lesson)
         text = explain(findings, cases, lesson, diagnosis, tolerance)
         return check._replace(
             verdict=findings[shown].verdict,
             feedback=f"{passed} of {len(cases)} visible cases pass. {text}",
             mistakes=diagnosis.names,
-            fingerprint=_fingerprint(findings),
+            fingerprint=fingerprint(findings),
         ), diagnosis
-
-
-def _fingerprint(findings: Sequence[Finding]) -> str:
-    def gist(finding: Finding) -> object:
-        if finding.verdict == "correct" or finding.entries is None:
-            return finding.verdict, finding.outcome.error
-        return sorted(
-            f"{path} {x + 0.0:.4g}" if type(x) is float else f"{path} {x}"
-            for path, x in finding.entries.items()
-        )
-
-    return hashlib.sha256(ascii([gist(finding) for finding in findings]).encode()).hexdigest()[:12]
 
 
 def _said_once(

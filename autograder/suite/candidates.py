@@ -9,7 +9,7 @@ from typing import NamedTuple
 from autograder.functions import Function, call_text
 from autograder.functions.declaration import Arguments
 from autograder.functions.drawing import Draw, Unsuitable
-from autograder.functions.names import Name, Naming, mapped, named
+from autograder.functions.names import Name, Naming, friendly, mapped, named
 from autograder.functions.themes import EDGES, ORDINARY, Theme
 from autograder.judge.comparing import examine
 from autograder.judge.data import STRICT, Case, Prediction
@@ -25,12 +25,15 @@ class Candidate(NamedTuple):
     arguments: Arguments  # Exact, under their final names.
     case: Case
     text: str
+    size: int  # How hard it is to read.
 
 
 def candidate(function: Function, arguments: Arguments, naming: Naming, theme: str = "") -> Candidate:
     case = make_case(arguments, function.answer(arguments), naming, theme)
     exact = mapped(arguments, lambda x: naming(x) if type(x) is Name else x)
-    return Candidate(exact, case, call_text(function, named(arguments, naming)))
+    text = call_text(function, named(arguments, naming))
+    # Numbers as names are shorter, but hard to tell from the other numbers.
+    return Candidate(exact, case, text, len(text) if naming is friendly else 2 * len(text))
 
 
 def drawn(

@@ -46,21 +46,23 @@ def choose_probes(
     others = [sum(1 << g for g, other in enumerate(names) if other != name) for name in names]
     meets = [_needs_met(row, others, sparing) for row in table]
     hangs = [sum(p.kind == "never ends" for p in row) for row in table]
-    chosen, met = list(range(given)), 0
+    everything, chosen, met = range(len(table)), set(range(given)), 0
 
     # A hang hides every later probe, so a probe that can hang is used only for what no other can show.
     for most_hangs in sorted(set(hangs)):
-        usable = [i for i, count in enumerate(hangs) if count <= most_hangs]
-        for i in set(chosen) & set(usable):
+        usable = [i for i in everything if hangs[i] <= most_hangs]
+        for i in chosen.intersection(usable):
             met |= meets[i]
-        while meets[best := max(usable, key=lambda i: (meets[i] & ~met).bit_count() / sizes[i] ** 2)] & ~met:
-            chosen.append(best)
+        while usable := [i for i in usable if meets[i] & ~met]:
+            best = max(usable, key=lambda i: (meets[i] & ~met).bit_count() / sizes[i])
+            chosen.add(best)
             met |= meets[best]
 
-    for f in range(len(names)):
+    for f in range(0 if sparing else len(names)):
         showing = sorted(
-            (i for i, row in enumerate(table) if row[f].kind != "right"), key=lambda i: (hangs[i], sizes[i])
+            (i for i in everything if table[i][f].kind != "right"), key=lambda i: (hangs[i], sizes[i])
         )
-        missing = (1 if sparing else SHOWINGS) - len(set(showing) & set(chosen))
-        chosen += [i for i in showing if i not in chosen][: max(missing, 0)]
-    return sorted(set(chosen), key=lambda i: (i >= given, sizes[i]))
+        chosen.update(showing[:1])  # The smallest is the one that feedback shows.
+        missing = SHOWINGS - len(chosen.intersection(showing))
+        chosen.update([i for i in showing if i not in chosen][: max(missing, 0)])
+    return sorted(chosen, key=lambda i: (i >= given, sizes[i], i))

@@ -23,6 +23,8 @@ def _arithmetic(
         left, right = self, other if isinstance(other, Traced) else Traced(other)
         if flipped:
             left, right = right, left
+        if sign == "*" and left.text == "1":  # A sure outcome's probability.
+            return right
         first = left.text if left.rank >= rank or not left.compound else f"({left.text})"
         second = (
             right.text

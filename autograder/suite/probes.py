@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from autograder.functions import Function, call_text
-from autograder.functions.names import exactly, numbered, sorted_dicts
+from autograder.functions.names import exactly, friendly, sorted_dicts
 from autograder.functions.themes import EDGES, ORDINARY, SLOW_PROBES
 from autograder.judge.data import Advice, Case, Lesson, Prediction, Suspect, Visible, pack, unpack
 from autograder.suite.candidates import RIGHT, Candidate, candidate, drawn, predict, small_themes
 from autograder.suite.cases import applicable
 from autograder.suite.cover import choose_probes
 from autograder.suite.formulas import formulas
+from autograder.suite.pairs import build_pairs
 from autograder.suite.simulation import Simulator
 from reference.mistakes import MISTAKES, Form
 from reference.mistakes.habits import HABITS, Capped
@@ -53,13 +54,14 @@ def _probes(simulator: Simulator) -> list[Candidate]:
     def predicted(candidates: Sequence[Candidate]) -> list[Sequence[Prediction]]:
         return list(zip(*([predict(simulator, code, c.case) for c in candidates] for code in codes)))
 
-    examples = [candidate(function, exactly(example), numbered) for example in function.examples]
+    examples = [candidate(function, exactly(example), friendly) for example in function.examples]
+    examples = [c._replace(size=c.size // 3) for c in examples]  # They were written to be read.
     small = {c.text: c for c in drawn(function, small_themes(function), function.setting.small_namings)}
     pool = [*examples, *small.values()]
     table = predicted(pool)
     rare = list(_rare(simulator, codes, table))
     pool, table = pool + rare, table + predicted(rare)
-    names, sizes = [mistake.name for mistake, _ in simulator.forms], [len(c.text) for c in pool]
+    names, sizes = [mistake.name for mistake, _ in simulator.forms], [c.size for c in pool]
     return [pool[i] for i in choose_probes(table, names, sizes, len(examples), function.setting.sampled)]
 
 
@@ -125,15 +127,17 @@ def build_visible(simulator: Simulator) -> tuple[Visible, Lesson]:
 
     order = sorted(range(len(chosen)), key=risk)
     chosen = [chosen[i] for i in order]
-    suspects = [
-        Suspect(name, [row[i] for i in order])
-        for name, row in rows
-        if any(p != RIGHT for ps in row for p in ps)
-    ]
+    exposed = [n for n, (_, row) in enumerate(rows) if any(p != RIGHT for options in row for p in options)]
+    suspects = [Suspect(rows[n][0], [rows[n][1][i] for i in order]) for n in exposed]
+    pairs = build_pairs(
+        simulator, [c.case for c in chosen], suspects, [simulator.forms[n][1] for n in exposed]
+    )
     seconds = LONG_CALL_SECONDS if function.iterates or setting.sampled else CALL_SECONDS
     visible = Visible(function.shape, [c.case for c in chosen], seconds, _advice(function), setting.rests_on)
     advice = {
         suspect.name: (MISTAKES[suspect.name].what, MISTAKES[suspect.name].question) for suspect in suspects
     }
     working = [function.working(*c.arguments) for c in chosen]
-    return visible, Lesson(function.returns, [c.text for c in chosen], working, suspects, advice)
+    return visible, Lesson(
+        function.returns, [c.text for c in chosen], [c.size for c in chosen], working, suspects, advice, pairs
+    )

@@ -13,20 +13,17 @@ from reference.mistakes import (
 )
 from reference.mistakes.model import Form, Mistake
 
-MISTAKES: dict[str, Mistake] = {
-    mistake.name: mistake
-    for topic in (
-        backups,
-        maxima,
-        convergence,
-        policies,
-        estimation,
-        learning,
-        exploration,
-        features,
-        parameters,
-    )
-    for mistake in topic.MISTAKES
+TOPICS = {
+    "Backups and shaping": backups.MISTAKES,
+    "Taking a maximum": maxima.MISTAKES,
+    "Sweeping until convergence": convergence.MISTAKES,
+    "Evaluating and improving policies": policies.MISTAKES,
+    "Learned models and direct evaluation": estimation.MISTAKES,
+    "TD(0), SARSA and Q-learning": learning.MISTAKES,
+    "Exploration": exploration.MISTAKES,
+    "Linear features": features.MISTAKES,
+    "Gamma and alpha": parameters.MISTAKES,
 }
+MISTAKES: dict[str, Mistake] = {mistake.name: mistake for topic in TOPICS.values() for mistake in topic}
 
-__all__ = ["MISTAKES", "Form", "Mistake"]
+__all__ = ["MISTAKES", "TOPICS", "Form", "Mistake"]

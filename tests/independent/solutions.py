@@ -16,4 +16,6 @@ def load(folder=Path(__file__).with_name("wrong")):
         for number, piece in enumerate(("\n" + path.read_text(encoding="utf-8")).split("\n### ")[1:], 1):
             header, _, source = piece.partition("\n")
             function, _, labels = header.partition(": ")
-            yield Wrong(f"{path.stem}-{number}", function, frozenset(labels.split(", ")) - {"unknown"}, source)
+            yield Wrong(
+                f"{path.stem}-{number}", function, frozenset(labels.split(", ")) - {"unknown"}, source
+            )

@@ -1,0 +1,35 @@
+# Needs only Python 3.10 or later. PYTHON picks the interpreter.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test docs bench mutants
+
+demo: .venv/installed
+	$(BIN)/mdpgrade grade submissions_example/reward_discounted --only q_value,bellman_sweep,linear_q
+
+test: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -q -n auto --dist loadfile
+
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
+
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks.commands
+	$(BIN)/python -m benchmarks.solver
+
+mutants: .venv/installed
+	$(BIN)/python -m benchmarks.mutants
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
