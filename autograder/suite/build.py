@@ -17,8 +17,8 @@ from autograder.suite.simulation import Simulator
 def _sections(seed: str, cache: Path, function: Function) -> dict[str, bytes]:
     set_hypothesis_home_dir(cache / "hypothesis")  # Or it would litter the folder that the user is in.
     simulator = Simulator(function)
-    visible, lesson = build_visible(simulator)
-    hidden = build_hidden(simulator, seed, known={suspect.name for suspect in lesson.suspects})
+    visible, lesson, exposed = build_visible(simulator)
+    hidden = build_hidden(simulator, seed, exposed)
     return {"visible": pack(visible), "lesson": pack(lesson), "hidden": pack(hidden)}
 
 

@@ -1,7 +1,7 @@
 """The hidden cases, drawn by Hypothesis from the assignment's seed."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import cycle
@@ -22,6 +22,7 @@ from autograder.suite.candidates import RIGHT, drawn, predict, small_themes
 from autograder.suite.cases import applicable, make_case
 from autograder.suite.sheet_cases import sheet_themes
 from autograder.suite.simulation import Simulator
+from reference.mistakes import Form
 from reference.mistakes.habits import Capped
 
 T = TypeVar("T")
@@ -98,11 +99,11 @@ def _trial(function: Function, claim: Property, draw: Draw) -> Trial:
     return Trial(claim.claim, cases, named(relations, naming))
 
 
-def _traps(simulator: Simulator, secret: str, cases: list[Case], known: Collection[str]) -> list[Case]:
+def _traps(simulator: Simulator, secret: str, cases: list[Case], known: Sequence[Form]) -> list[Case]:
     """Further cases, for any known mistake that this seed's draws happen to let through."""
     function, traps = simulator.function, []
     quick_first = sorted(cases, key=lambda case: case.theme == SLOW[0].title)
-    codes = [Capped(form) for mistake, form in simulator.forms if mistake.name in known]
+    codes = [Capped(form) for form in known]
     free = [code for code in codes if all(predict(simulator, code, case) == RIGHT for case in quick_first)]
     for candidate in drawn(function, small_themes(function, pools=2), function.setting.namings, secret):
         if not free:
@@ -114,7 +115,7 @@ def _traps(simulator: Simulator, secret: str, cases: list[Case], known: Collecti
     return traps
 
 
-def build_hidden(simulator: Simulator, assignment_seed: str, known: Collection[str]) -> Hidden:
+def build_hidden(simulator: Simulator, assignment_seed: str, known: Sequence[Form]) -> Hidden:
     function = simulator.function
     secret, namings = f"{assignment_seed} {function.name}", cycle(function.setting.namings)
     (usual,), count = applicable(function, [ORDINARY]), 1 if function.setting.sampled else TRIALS

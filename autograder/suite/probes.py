@@ -109,7 +109,8 @@ def _advice(function: Function) -> Advice | None:
     return Advice(pack(function.tied_routes), cycling.name, text)
 
 
-def build_visible(simulator: Simulator) -> tuple[Visible, Lesson]:
+def build_visible(simulator: Simulator) -> tuple[Visible, Lesson, list[Form]]:
+    """With the forms that the cases expose."""
     function, setting = simulator.function, simulator.function.setting
     slow = list(drawn(function, applicable(function, SLOW_PROBES), setting.small_namings[:1]))
     lifelike = _lifelike(function)
@@ -129,15 +130,24 @@ def build_visible(simulator: Simulator) -> tuple[Visible, Lesson]:
     chosen = [chosen[i] for i in order]
     exposed = [n for n, (_, row) in enumerate(rows) if any(p != RIGHT for options in row for p in options)]
     suspects = [Suspect(rows[n][0], [rows[n][1][i] for i in order]) for n in exposed]
-    pairs = build_pairs(
-        simulator, [c.case for c in chosen], suspects, [simulator.forms[n][1] for n in exposed]
-    )
+    forms = [simulator.forms[n][1] for n in exposed]
+    pairs = build_pairs(simulator, [c.case for c in chosen], suspects, forms)
     seconds = LONG_CALL_SECONDS if function.iterates or setting.sampled else CALL_SECONDS
     visible = Visible(function.shape, [c.case for c in chosen], seconds, _advice(function), setting.rests_on)
     advice = {
         suspect.name: (MISTAKES[suspect.name].what, MISTAKES[suspect.name].question) for suspect in suspects
     }
     working = [function.working(*c.arguments) for c in chosen]
-    return visible, Lesson(
-        function.returns, [c.text for c in chosen], [c.size for c in chosen], working, suspects, advice, pairs
+    return (
+        visible,
+        Lesson(
+            function.returns,
+            [c.text for c in chosen],
+            [c.size for c in chosen],
+            working,
+            suspects,
+            advice,
+            pairs,
+        ),
+        forms,
     )

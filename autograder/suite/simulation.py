@@ -1,5 +1,6 @@
 """Running a known mistake as the sandbox would, but in this process: it is our own code."""
 
+from functools import lru_cache
 from typing import Any
 
 from autograder.functions import Function
@@ -20,10 +21,12 @@ class Simulator:
             (mistake, form)
             for mistake in MISTAKES.values()
             for form in mistake.forms
-            if mistake.costs_marks and any(map(form.applies_to, function.concerns))
+            if mistake.costs_marks
+            and form.shows_below > function.setting.lowest
+            and any(map(form.applies_to, function.concerns))
         ]
         self._right, self._rounds = Capped(), dict[bytes, int]()
-        self._written = self._right, function.written_with(self._right.steps)
+        self._written = lru_cache(256)(lambda code: function.written_with(code.steps))
 
     def rounds(self, call: bytes) -> int:
         """How many times right code goes round its loops."""
@@ -37,9 +40,7 @@ class Simulator:
 
     def run(self, code: Capped, arguments: Any, cap: int = 0) -> Any:
         code.start(cap)
-        if self._written[0] is not code:  # Callers run one code on many cases in a row.
-            self._written = code, self.function.written_with(code.steps)
-        return self._written[1](*arguments)
+        return self._written(code)(*arguments)
 
     def outcome(self, code: Capped, call: bytes) -> Outcome:
         cap = 200 + 3 * self.rounds(call)  # Ample for a mistake that only converges more slowly.

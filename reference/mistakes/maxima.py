@@ -66,6 +66,13 @@ def next_floored(floor: Number) -> Form:
     return Form(best_next=lambda row: max([floor, *row.values()]) if row else 0)
 
 
+def sentinel(floor: Number) -> tuple[Form, ...]:
+    forms = (*floored(floor), next_floored(floor))
+    for form in forms:
+        form.shows_below = floor
+    return forms
+
+
 def last_above(floor: Number, keep_first: bool) -> Form:
     return Form((), **scanning(lambda q, _, best: q > floor, floor, keep_first))
 
@@ -89,7 +96,7 @@ MISTAKES = (
         "finite-sentinel",
         "The best so far starts at a fixed negative number, and real values go below it.",
         "What starting point is lower than every possible value?",
-        *(form for floor in SENTINELS for form in (*floored(floor), next_floored(floor))),
+        *(form for floor in SENTINELS for form in sentinel(floor)),
     ),
     Mistake(
         "zero-means-unset",

@@ -1,5 +1,6 @@
 """How a mistake is declared."""
 
+import math
 from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,8 @@ class Form:
 
     It applies to every function that uses one of those steps, or `only` to those listed.
     """
+
+    shows_below = math.inf  # It changes nothing unless some value is lower than this.
 
     def __init__(self, only: Collection[str] = (), **replacements: Callable[..., Any]) -> None:
         self.only, self.replacements = only, replacements

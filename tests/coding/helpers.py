@@ -1,0 +1,27 @@
+import tempfile
+from pathlib import Path
+
+from autograder.assignment import Limits, load_assignment
+from autograder.grading import grade_submission
+from tests.sandbox.helpers import REPOSITORY, WALLED
+
+EXAMPLES = REPOSITORY / "submissions_example"
+RIGHT = (EXAMPLES / "right" / "solution.py").read_text(encoding="utf-8")
+CODING = load_assignment("coding")
+IMPATIENT = CODING._replace(limits=Limits(time_factor=0.1))
+
+
+def graded(source, *only, assignment=CODING, name="solution.py"):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, name).write_text(source, encoding="utf-8")
+        grade = grade_submission(Path(folder), assignment, only=only, isolation=WALLED)
+    assert not grade.fault, grade.fault
+    return grade
+
+
+def wrapping(function, expression):
+    """The right solution, with `function` returning an expression in its right `result` and its `args`."""
+    return (
+        f"{RIGHT}\nimport collections, copy\nright = {function}\n"
+        f"def {function}(*args):\n    result = right(*copy.deepcopy(args))\n    return {expression}\n"
+    )

@@ -1,0 +1,44 @@
+"""What is generated or quoted in the docs is what the product does now."""
+
+import ast
+import re
+import runpy
+import textwrap
+
+import pytest
+
+from autograder.functions import FUNCTIONS, starter
+from autograder.report.terminal import render
+from tests.coding.helpers import EXAMPLES, graded
+from tests.sandbox.helpers import REPOSITORY
+
+DOCS = REPOSITORY / "docs"
+README = (REPOSITORY / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("name", "page"), runpy.run_path(str(DOCS / "generate.py"))["PAGES"].items())
+def test_generated_page_is_current(name, page):
+    assert (DOCS / name).read_text(encoding="utf-8") == page(), "run make docs"
+
+
+def test_the_example_starter_is_the_one_that_students_get():
+    example = (EXAMPLES / "starter" / "solution.py").read_text(encoding="utf-8")
+    assert ast.dump(ast.parse(example)) == ast.dump(ast.parse(starter(FUNCTIONS.values())))
+
+
+def test_the_readme_quotes_real_feedback():
+    source = (EXAMPLES / "reward_discounted" / "solution.py").read_text(encoding="utf-8")
+    assert textwrap.dedent(README.split("```\n")[3]) in render(graded(source, "q_value"))
+
+
+@pytest.mark.parametrize(
+    "page", [REPOSITORY / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name
+)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_reference_never_imports_the_grader():
+    sources = (path.read_text(encoding="utf-8") for path in (REPOSITORY / "reference").rglob("*.py"))
+    assert not any(re.search(r"^\s*(from|import) autograder", source, re.MULTILINE) for source in sources)
