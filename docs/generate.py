@@ -16,7 +16,7 @@ small cases, and those that expose it and tell it from the others become the vis
 A name is given only when the mistake reproduces what the student's code returned:
 
 1. One mistake gives the student's result on every visible case.
-2. Two mistakes together give it. Joint results are worked out in advance for the functions that do not iterate.
+2. Two mistakes together give it. Joint results are known for the functions that do not iterate.
 3. Two mistakes each give it on the cases where the other changes nothing.
 4. One mistake gives it on most of the cases that it affects, and the student is right wherever it changes
    nothing. The feedback then says that something else is wrong too.

@@ -21,13 +21,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-v", "--verbose", action="store_true", help="show every check's feedback")
 
 
+def _clear(results: Path, submission: Path) -> None:
+    """An earlier run's results must not pass for this one's, but nobody's work may be lost to a slip."""
+    is_work = results.suffix.lower() in (".py", ".ipynb", ".zip", ".yaml", ".yml")
+    if is_work or results.is_dir() or results.resolve() == submission.resolve():
+        raise UsageError(f"--results would overwrite {results}. Give it the name of a .json file.")
+    if results.is_file():
+        results.unlink()
+
+
 def run(args: argparse.Namespace) -> int:
     started = time.monotonic()
+    if args.results:
+        _clear(args.results, args.submission)
     if not args.submission.exists():
         raise UsageError(f"{args.submission} does not exist.")
     assignment = load_assignment(args.assignment)
-    if args.results:
-        args.results.unlink(missing_ok=True)  # An earlier run's results must not pass for this one's.
 
     def load_writer() -> None:
         if args.results:

@@ -13,10 +13,7 @@ def emit(content: bytes, format: str, path: Path | None) -> None:
     if path is not None:
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Give -o the name of a file.")
-        if path.exists() and not path.is_file():  # A pipe or /dev/null must not be replaced by a file.
-            path.write_bytes(content)
-        else:
-            write_atomically(path, content)
+        write_atomically(path, content)
         return
     if format == "pdf" and sys.stdout.isatty():
         raise UsageError("a PDF needs a file: add -o FILE.pdf")

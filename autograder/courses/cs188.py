@@ -210,6 +210,7 @@ FUNCTIONS = (
         solve=lambda Q: Answer({("V", s): planning.best_value(row) for s, row in Q.items() if row}),
         working=_rows,
         examples=[(TRIP_Q,)],
+        rests_on=(UPDATE,),
         points=1,
     ),
     _translated(
@@ -225,6 +226,7 @@ FUNCTIONS = (
         solve=_best_actions,
         working=_rows,
         examples=[(TRIP_Q,)],
+        rests_on=(UPDATE,),
         points=1,
     ),
     _translated(
@@ -244,7 +246,7 @@ FUNCTIONS = (
         properties=(),
         written_with=_probabilities,
         adapt=_adapt_for_sampling,
-        rests_on=(BEST,),
+        rests_on=(UPDATE, BEST),
         sampled=True,
         points=2,
     ),

@@ -130,10 +130,10 @@ class Draw:
             return self.theme.table
         if self.theme.size in ("chain", "loop"):
             return self.chain() if self.theme.size == "chain" else self.loop()
-        ends = gamma == 1 or self.theme.by_hand
+        ends = gamma == 1 or self.theme.by_hand or self.theme.close
         terminals = 1 if self.theme.distinct else self.count((1, 1), (int(ends), 2), (1, 2))
-        keys, ranked = self.states(self.count((1, 3), (1, 4), (5, 6)), terminals)
-        acyclic = self.theme.by_hand and not self.one_in(3)
+        keys, ranked = self.states(self.count((1, 3), (3 if self.theme.close else 1, 4), (5, 6)), terminals)
+        acyclic = self.theme.close or (self.theme.by_hand and not self.one_in(3))
         if self.theme.by_hand and gamma < 1 and self.one_in(8) and len(keys) == 2:
             return self.loop()
         P: dict[Name, dict[Name, list[Outcome]]] = {s: {} for s in keys}

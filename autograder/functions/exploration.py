@@ -3,7 +3,14 @@
 import math
 from fractions import Fraction
 
-from autograder.functions.declaration import Arguments, Function, Working, entries_of, require_wide_gaps
+from autograder.functions.declaration import (
+    Arguments,
+    Function,
+    Working,
+    entries_of,
+    require_wide_gaps,
+    safe_gap,
+)
 from autograder.functions.drawing import Draw, fractions
 from autograder.functions.properties import SUM_TO_ONE
 from autograder.functions.working import num, term
@@ -12,6 +19,14 @@ from reference import epsilon_greedy_probs, planning, softmax_probs
 from reference.types import Row
 
 ROW = {"left": 1.0, "right": 3.0, "stay": 2.0}
+
+
+def _for_epsilon_greedy(draw: Draw) -> Arguments:
+    q = draw.row(draw.actions(4))
+    if not draw.coarse and draw.one_in(2):  # A close second, which rounding or truncating would confuse.
+        best = max(q.values())
+        q[draw.pick(list(q))] = best - round(2 * safe_gap(best), 3)
+    return q, draw.rate()
 
 
 def _epsilon_greedy(q: Row, epsilon: Fraction) -> Answer:
@@ -45,6 +60,8 @@ def _for_softmax(draw: Draw) -> Arguments:
     if extreme and draw.one_in(2):  # Far from 0 yet close together, so that no probability is 0 or 1.
         level = 990 if draw.theme.numbers == "large" else -990
         q = {a: Fraction(level + draw.between(-3, 3)) for a in q}
+    if not draw.coarse and not extreme and draw.one_in(4):  # Cold, with gaps as small as the temperature.
+        return {a: Fraction(draw.between(-6, 6), 100) for a in q}, draw.pick(fractions("0.01 0.02 0.05"))
     cold = fractions("0.01 1") if extreme or draw.one_in(8) else []
     return q, draw.pick(cold or fractions("2 1 0.5 4" if draw.theme.by_hand else "2.5 1 0.7 5 10 0.25 100"))
 
@@ -76,7 +93,7 @@ FUNCTIONS = (
         "the greedy one included. Break ties as you like.",
         PROBABILITIES,
         "probabilities",
-        lambda draw: (draw.row(draw.actions(4)), draw.rate()),
+        _for_epsilon_greedy,
         _epsilon_greedy,
         _shares,
         [(ROW, 0.3), ({"left": -2.0, "right": -2.0, "stay": -5.0}, 0.6)],

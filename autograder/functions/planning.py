@@ -7,6 +7,7 @@ from autograder.functions import working
 from autograder.functions.declaration import Arguments, Function, Working, require_wide_gaps, safe_gap
 from autograder.functions.drawing import Draw, Unsuitable
 from autograder.functions.properties import OPTIMAL_FIXED_POINT, POLICY_FIXED_POINT, SHAPING
+from autograder.functions.tolerances import reachable
 from autograder.judge.data import Answer, Entries
 from reference import MDP, planning, solve
 from reference.types import Action, Outcome, Policy, State, Table, Values
@@ -74,7 +75,8 @@ def _one_pair(draw: Draw) -> Arguments:
 
 def to_converge(draw: Draw, ties: bool = True) -> Arguments:
     gamma = draw.gamma(highest=90 if draw.theme.size == "chain" or draw.one_in(6) else 75)
-    return draw.table(gamma, ties), gamma, draw.tol()
+    P = draw.table(gamma, ties)
+    return P, gamma, reachable(draw.tol(), P, gamma)
 
 
 def with_policy(draw: Draw) -> Arguments:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from autograder.functions.declaration import Arguments, Property
 from autograder.functions.drawing import Draw
+from autograder.functions.tolerances import reachable
 from autograder.judge.data import Answer, Path, Relation
 from reference import planning, shape_rewards
 from reference.types import Table
@@ -37,7 +38,8 @@ def _shaping(draw: Draw, arguments: Arguments, answer: Answer) -> Test:
     if isinstance(rest[0], dict):  # V is given, and shaping lowers it by phi.
         shaped = (shape_rewards(P, phi, rest[1]), {s: rest[0][s] - phi[s] for s in P}, *rest[1:])
     else:
-        shaped = (shape_rewards(P, phi, rest[0]), *rest)
+        table = shape_rewards(P, phi, rest[0])
+        shaped = (table, rest[0], reachable(rest[1], table, rest[0]))
     return shaped, kept(answer, {("V", s): -phi[s] for s in P})
 
 

@@ -50,14 +50,15 @@ SLOW = (
     Theme("slow convergence", 1, "tol", size="loop", gamma=NEARLY_ONE, tol=Fraction(1, 10**9)),
     Theme("slow convergence", 1, "tol", "very negative", "loop", gamma=NEARLY_ONE, tol=Fraction(1, 10**3)),
     Theme(
-        "slow convergence", 1, "tol", size="loop", gamma=ONE, tol=Fraction(1, 10**6), leak=Fraction(1, 100)
+        "slow convergence", 1, "tol", size="loop", gamma=ONE, tol=Fraction(1, 10**6), leak=Fraction(1, 128)
     ),
 )
-# Visible, so that a cap on the number of sweeps costs nobody hidden marks unawares. The last takes 7,000.
+# Visible, so that a cap on the number of sweeps costs nobody hidden marks unawares. Longer ones would
+# take minutes in Fractions.
 _LOOP = Theme("slow convergence", 1, "tol", size="loop", by_hand=True)
 SLOW_PROBES = (
     _LOOP._replace(numbers="positive", gamma=Fraction("0.95"), tol=Fraction("1e-9")),
     _LOOP._replace(numbers="negative", gamma=Fraction("0.9"), tol=Fraction("1e-6")),
     _LOOP._replace(numbers="very negative", gamma=Fraction("0.96"), tol=Fraction("1e-2")),
-    _LOOP._replace(numbers="positive", gamma=ONE, tol=Fraction("1e-5"), leak=Fraction("0.002")),
+    _LOOP._replace(numbers="positive", gamma=ONE, tol=Fraction("1e-6"), leak=Fraction(1, 128)),
 )

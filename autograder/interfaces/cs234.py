@@ -11,6 +11,7 @@ from typing import Any
 
 from autograder.interfaces.stand_ins import for_demos_only
 
+CAPS = {"max_iteration", "max_iterations"}
 DEMO_MODULES = ("gym", "gym.spaces", "gymnasium", "lake_envs", "frozen_lake", "riverswim")
 
 
@@ -80,11 +81,16 @@ def _enough_sweeps(gamma: float, tol: float = 1.0) -> int:
     return 20 + math.ceil(math.log(tol / 1000) / math.log(max(gamma, 0.1)))
 
 
+def _parameters(function: Callable[..., Any]) -> list[str]:
+    return [name for name in signature(function).parameters if name not in CAPS]
+
+
 def _takes_arrays(module: Any) -> bool:
-    """Since 2024 the solvers open with (R, T), where they had (P, nS, nA)."""
+    """Since 2024 the solvers take (R, T, gamma, tol), where they took (P, nS, nA, gamma, tol)."""
     for name in ("value_iteration", "policy_iteration"):
         if callable(solver := getattr(module, name, None)):
-            return list(signature(solver).parameters)[2:3] in (["gamma"], ["discount"])
+            names = _parameters(solver)
+            return names.index("gamma") == 2 if "gamma" in names else len(names) < 5
     return hasattr(module, "bellman_backup")
 
 
@@ -93,15 +99,15 @@ def bind(name: str, modules: Mapping[str, Any]) -> Callable[..., Any] | None:
     function = getattr(module, name, None)
     if not callable(function):
         return None
-    arrays, accepted = _takes_arrays(module), signature(function).parameters
-    cap_names = [cap for cap in ("max_iteration", "max_iterations") if cap in accepted]
+    arrays, names = _takes_arrays(module), _parameters(function)
+    cap_names = CAPS & signature(function).parameters.keys()
 
     def call(*leading: Any, **numbers: float) -> Any:
-        """By keyword where the names are the handout's, since a cap may stand between gamma and tol."""
+        """By keyword, under the file's own names, since a cap may stand between gamma and tol."""
         caps = dict.fromkeys(cap_names, _enough_sweeps(**numbers))
-        if numbers.keys() <= accepted.keys():
-            return function(*leading, **numbers, **caps)
-        return function(*leading, *numbers.values(), **caps)
+        if not numbers.keys() <= set(names) and len(names) >= len(leading) + len(numbers):
+            numbers = dict(zip(names[len(leading) :], numbers.values()))
+        return function(*leading, **numbers, **caps)
 
     def model(mdp: Numbered) -> tuple[Any, ...]:
         return mdp.arrays() if arrays else (mdp.P, mdp.nS, mdp.nA)

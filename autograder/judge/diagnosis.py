@@ -111,7 +111,8 @@ def _holds_alone(fit: _Fit, other: _Fit, right: set[int]) -> bool:
     if _cancelled(fit, right) or 0 < reproduced < 1:
         return False
     if misfits or other.misfit & fit.silent:
-        return reproduced >= max(2, 2 * misfits)
+        numeric = any(type(x) is float for p in fit.shown.values() for x in p.entries.values())
+        return numeric and reproduced >= max(2, 2 * misfits)
     return _convincing(fit, other.silent, right)
 
 

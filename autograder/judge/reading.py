@@ -72,10 +72,13 @@ def _q_table(value: Any, answer: Answer) -> Entries:
 
 def _actions(choice: Any, path: Path, example: Any) -> tuple[Any, ...]:
     """The actions that a policy's entry may play. One-hot and tie-splitting entries are policies too."""
-    if isinstance(example, tuple) and isinstance(choice, (list, tuple)):
-        return (tuple(choice),)
+    if isinstance(example, tuple) and isinstance(choice, list):
+        choice = tuple(choice)
     if not isinstance(choice, (dict, list)):
-        return (choice,)
+        try:
+            return tuple({choice})
+        except TypeError:  # Such as an (action, outcomes) pair.
+            raise WrongShape(f"{label(path)} should be one action, but it is {_kind(choice)}.") from None
     shares = dict(_items(choice, path))
     if (
         all(isinstance(p, (int, float)) and 0 <= p <= 1 for p in shares.values())

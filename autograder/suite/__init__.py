@@ -65,6 +65,15 @@ def load_suite(assignment: Assignment) -> Suite:
         return suite
     path = _cache_path(assignment)
     try:
+        return _cached(assignment, path)
+    except OSError as error:
+        raise UsageError(
+            f"cannot keep the test cases in {path.parent}: {error}. Set MDPGRADE_CACHE."
+        ) from None
+
+
+def _cached(assignment: Assignment, path: Path) -> Suite:
+    try:
         return _read(path, path.stat().st_mtime_ns)
     except (FileNotFoundError, UsageError):
         from autograder.suite.build import build_suite

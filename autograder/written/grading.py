@@ -105,7 +105,12 @@ class _Marking:
 
     def checks(self, parts: Mapping[str, Part], runner: Runner | None) -> list[Check]:
         functions = {name: function for name, function in self.functions.items() if name in parts}
-        ran = mark_functions(functions, runner, self.assignment.limits.time_factor)
+        ran = mark_functions(
+            functions,
+            runner,
+            self.assignment.limits.time_factor,
+            self.visibility in ("after_published", "hidden"),
+        )
         checks = []
         for name, part in parts.items():
             if part.answer:

@@ -142,6 +142,19 @@ MISTAKES = (
         Form(best_next=lambda row: mean(list(row.values()) or [0])),
     ),
     Mistake(
+        "min-instead-of-max",
+        "The worst action is taken.",
+        "Which end of the ranking does your code pick?",
+        Form(
+            best_value=lambda row: min(row.values(), default=0),
+            best_action=lambda row: min(row, key=row.get),
+            best_next=lambda row: min(row.values(), default=0),
+            epsilon_greedy_probs=lambda q, e: exploration.epsilon_greedy_probs(
+                {a: a == min(q, key=q.get) for a in q}, e
+            ),
+        ),
+    ),
+    Mistake(
         "no-actions-crash",
         "A state with no actions is not handled.",
         "What is a terminal state worth, and does your code need a maximum to know it?",

@@ -13,7 +13,7 @@ from tests.coding.helpers import CODING, IMPATIENT, RIGHT, graded, wrapping
         ("q_value", "result * (1 + 5e-7)"),
         (
             "value_iteration",
-            "{s: v + 0.9 * args[2] / (1 - min(args[1], 0.99)) * (args[1] < 1) for s, v in result.items()}",
+            "{s: v + 0.009 * args[2] for s, v in result.items()}",
         ),
         ("policy_evaluation", "{s: v + 1e-15 for s, v in result.items()}"),
         ("bellman_sweep", "{s: v if args[0][s] else None for s, v in result.items()}"),
@@ -23,7 +23,7 @@ from tests.coding.helpers import CODING, IMPATIENT, RIGHT, graded, wrapping
         ("policy_iteration", "list(result)"),
         (
             "shape_rewards",
-            "{s: {a: [(p / 2, *rest) for p, *rest in o[::-1] * 2] for a, o in A.items()} for s, A in result.items()}",
+            "{s: {a: [(p / 2, *x) for p, *x in A[a][::-1] * 2] for a in A} for s, A in result.items()}",
         ),
         ("epsilon_greedy_probs", "right(dict(reversed(args[0].items())), args[1])"),
     ],
@@ -39,7 +39,13 @@ def test_right_in_another_form(function, expression):
         ("q_value", "None", "wrong_shape", "returned None. Is a return statement missing?"),
         ("q_value", "float('nan')", "wrong_answer", "Yours     nan"),
         ("q_value", "float('inf')", "wrong_answer", "Yours     inf"),
-        ("q_value", "10**400", "wrong_answer", "Yours     inf"),
+        ("q_value", "1e308", "wrong_answer", "Yours     1e+308"),
+        (
+            "greedy_policy",
+            "{s: (a, args[0][s][a]) for s, a in result.items()}",
+            "wrong_shape",
+            "should be one action",
+        ),
         ("q_value", "result + 1e-4", "wrong_answer", "The cause is unknown"),
         ("q_value", "str(result)", "wrong_shape", "should be a number, but it is the str"),
         ("q_learning_update", "args[0]", "wrong_shape", "It should return one number, the new Q[s][a]."),
@@ -129,7 +135,9 @@ def test_the_call_in_the_feedback_runs_and_gives_the_expected_value():
 
 
 def test_policy_iteration_by_value_iteration_is_pointed_out_to_staff_only():
-    shortcut = "def policy_iteration(P, g, tol):\n    V = value_iteration(P, g, tol)\n    return V, greedy_policy(P, V, g)\n"
+    shortcut = (
+        "def policy_iteration(P, g, t):\n V = value_iteration(P, g, t)\n return V, greedy_policy(P, V, g)"
+    )
     grade = graded(RIGHT + shortcut, "policy_iteration")
     assert grade.score == grade.points and not grade.notes
     assert "calls value_iteration" in grade.staff_notes[0]
@@ -157,5 +165,25 @@ def test_a_loop_of_no_known_kind_gets_no_name():
 
 
 def test_random_code_gets_the_same_feedback_each_time():
-    source = "import random\ndef linear_q(w, f):\n    return random.random() + hash('x') % 7\n"
+    source = "import random\ndef linear_q(w, f):\n    return random.Random().random() + hash('x') % 7\n"
     assert graded(source, "linear_q").checks == graded(source, "linear_q").checks
+
+
+@pytest.mark.parametrize(
+    ("function", "expression"),
+    [
+        ("epsilon_greedy_probs", "right({a: int(x) for a, x in args[0].items()}, args[1])"),
+        ("softmax_probs", "right(args[0], max(args[1], 0.1))"),
+    ],
+)
+def test_wrong_only_on_close_values(function, expression):
+    grade = graded(wrapping(function, expression), function)
+    assert grade.score < grade.points
+
+
+def test_sweeps_in_single_precision_can_reach_every_tol():
+    single = RIGHT.replace("    return total\n", "    return np.float32(total)\n", 1)
+    grade = graded(
+        "import numpy as np\n" + single, "value_iteration", "policy_evaluation", "policy_iteration"
+    )
+    assert grade.score == grade.points, grade.checks

@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 from pydantic import ValidationError
 
+from autograder.assignment import load_assignment
 from autograder.cli import main
 from autograder.marks import Check, Grade
 from autograder.report.results import results_json, write_results
@@ -67,3 +68,23 @@ def test_an_invalid_grade_leaves_the_old_file_whole(tmp_path):
 def test_a_wrong_call_exits_2(words, message, capsys):
     assert main(["grade", *words]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_results_never_replace_work_and_never_stay_stale(tmp_path):
+    (work := tmp_path / "solution.py").write_text(RIGHT)
+    assert main(["grade", str(tmp_path), "--results", str(work)]) == 2
+    (old := tmp_path / "old.json").write_text("{}")
+    assert main(["grade", "nowhere", "--results", str(old)]) == 2
+    assert work.read_text() == RIGHT and not old.exists()
+
+
+def test_a_sheets_function_cannot_show_a_hidden_case_in_a_visible_entry():
+    mixed = load_assignment("chocolate")._replace(
+        functions={"linear_q": Fraction(5)}, written_visibility="visible"
+    )
+    source = (
+        "seen = []\ndef linear_q(*a): seen.append(a)\ndef dag_policy(*a): raise ValueError('LEAK', seen[-1])"
+    )
+    shown = [c for c in graded(source, assignment=mixed).checks if c.visibility == "visible"]
+    assert "exception" in [check.verdict for check in shown]
+    assert not any("LEAK" in check.feedback for check in shown)

@@ -58,7 +58,7 @@ def test_mistake_is_named(function, old, new, mistake):
 
 
 def test_demo_imports_and_a_running_demo_cost_nothing():
-    demo = "import gymnasium as gym\nfrom lake_envs import *\nenv = gym.make('x')\nprint(value_iteration(env.P, 16, 4))\nexit()\n"
+    demo = "import gym\nfrom lake_envs import *\nenv = gym.make('x')\nvalue_iteration(env.P, 16, 4)\nexit()"
     grade = check(TEXTBOOK + demo, "policy_evaluation")
     assert grade.score == grade.points
 
@@ -70,3 +70,12 @@ def test_reading_the_demos_environment_is_named_and_blames_no_other_function():
     )
     grade = graded(source, "policy_evaluation", "value_iteration", assignment=CS234, name="vi_and_pi.py")
     assert grade.checks[0].mistakes == ("reads-global-env",) and "relies on" not in grade.checks[0].feedback
+
+
+@pytest.mark.parametrize("style", ["arrays_2024", "capped_2017"])
+def test_parameters_may_have_other_names(style):
+    source = (
+        (STYLES / "cs234" / f"{style}.py").read_text(encoding="utf-8").replace("gamma", "discount_factor")
+    )
+    grade = check(source, "value_iteration")
+    assert grade.score == grade.points

@@ -171,7 +171,7 @@ def test_a_failed_audit_writes_nothing_unless_told_to(built, tmp_path, monkeypat
     shutil.copy(built / "suite.bin", tmp_path)
     before = snapshot(write_assignment(tmp_path, "functions: [linear_q]"))
     assert build(tmp_path, tmp_path / "deep" / "out") == 1
-    assert "These get full marks" in capsys.readouterr().out
+    assert "Wrong work loses nothing" in capsys.readouterr().out
     assert snapshot(tmp_path) == before
     assert build(tmp_path, tmp_path / "out", "--despite-audit") == 0
 

@@ -68,7 +68,10 @@ def _frequencies(Agent: Any, q: Any, epsilon: float) -> Any:
     agent = _holding(Agent, {"here": q}, epsilon=epsilon)
     for _ in range(200):
         agent.getAction(END)
-    counts = Counter(agent.getAction("here") for _ in range(DRAWS))
+    answers = [agent.getAction("here") for _ in range(DRAWS)]
+    if odd := [answer for answer in answers if not isinstance(answer, str)]:
+        return None if odd[0] is None else f"{odd[0]!r}, in place of an action"
+    counts = Counter(answers)
     return dict.fromkeys(q, 0.0) | {a: count / DRAWS for a, count in counts.items()}
 
 

@@ -13,6 +13,9 @@ _GENERATORS = ("random", "numpy.random")
 
 def install(numpy: str | None) -> None:
     sys.meta_path.insert(0, _Finder(numpy))
+    if "random" in sys.modules:
+        _seed_new_generators(sys.modules["random"])
+        reseed()
     bars = ModuleType("tqdm")
     vars(bars).update(tqdm=_Bar, trange=lambda *bounds, **_: _Bar(range(*bounds)), auto=bars, notebook=bars)
     sys.modules.update(dict.fromkeys(("tqdm", "tqdm.auto", "tqdm.notebook"), bars))
@@ -22,6 +25,16 @@ def reseed() -> None:
     for name in _GENERATORS:
         if seed := getattr(sys.modules.get(name), "seed", None):
             seed(_SEED)
+
+
+def _seed_new_generators(random: Any) -> None:
+    """Random() and seed() with no argument would ask the system, and give another score on every run."""
+    seed = random.Random.seed
+
+    def fixed(self: Any, a: Any = None, version: int = 2) -> None:
+        seed(self, random.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed, random.seed = fixed, fixed.__get__(random.seed.__self__)
 
 
 class _Finder:
@@ -49,6 +62,8 @@ class _SeedingLoader(SourceFileLoader):
         super().exec_module(module)
         if self.name == "numpy.random":  # default_rng() with no seed asks this for one.
             module.bit_generator.randbits = sys.modules["random"].getrandbits
+        if self.name == "random":
+            _seed_new_generators(module)
         if hasattr(module, "seed"):
             module.seed(_SEED)
 

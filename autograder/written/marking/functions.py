@@ -25,8 +25,9 @@ def _prepared(calls: Callable[[], Sequence[Call]]) -> tuple[Sequence[Call], list
 
 
 def mark_functions(
-    functions: Mapping[str, Function], runner: Runner | None, time_factor: float
+    functions: Mapping[str, Function], runner: Runner | None, time_factor: float, reveal: bool = True
 ) -> dict[str, tuple[Verdict, Mark]]:
+    """Unless `reveal`, nothing that the code wrote or was given is shown: it has seen hidden cases."""
     if runner is None or not functions:
         return {
             name: _failed("missing", f"There is no solution.py with {f.name} in it.")
@@ -37,7 +38,11 @@ def mark_functions(
         for f in functions.values()
     ]
     outcomes = list(runner.run(batches))
-    return {name: _judge(f, each) for (name, f), each in zip(functions.items(), outcomes, strict=True)}
+    marks = {name: _judge(f, each) for (name, f), each in zip(functions.items(), outcomes, strict=True)}
+    return {
+        name: (verdict, mark if reveal else mark._replace(remarks=mark.remarks[:1]))
+        for name, (verdict, mark) in marks.items()
+    }
 
 
 def _failed(verdict: Verdict, *remarks: str) -> tuple[Verdict, Mark]:
