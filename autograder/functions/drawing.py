@@ -93,7 +93,7 @@ class Draw:
 
     def actions(self, most: int = 3) -> list[Name]:
         """Some of the actions. They need not start at the first, nor come in order."""
-        n = self.count((1, most), (1, most), (most + 1, most + 2))
+        n = self.count((1, most), (2, 3) if self.theme.close else (1, most), (most + 1, most + 2))
         if self.theme.by_hand:
             first = 1 if self.one_in(4) else 0
             return [Name("action", first + i) for i in range(4 if self.one_in(12) else n)]

@@ -153,7 +153,7 @@ def _part(fits: Sequence[_Fit], every: set[int], right: set[int], sizes: Sequenc
         for fit in fits
         if not fit.misfit & fit.silent
         and not _cancelled(fit, right)
-        and _reproduced(fit, every) >= max(ENOUGH_FOR_PART, len(fit.misfit))
+        and _reproduced(fit, every) >= max(ENOUGH_FOR_PART, 2 * len(fit.misfit))
     ]
     if not likely:
         return Diagnosis()
