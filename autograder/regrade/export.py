@@ -6,13 +6,14 @@ import shutil
 import zipfile
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
+from autograder.assignment.lookup import FILE_NAME as ASSIGNMENT_FILE
 from autograder.errors import UsageError
 from autograder.intake.listing import MAX_MEGABYTES
 from autograder.interfaces import INTERFACES
@@ -22,7 +23,8 @@ from autograder.regrade.records import STATE
 
 _EXPORTED = re.compile(r"submission_\d+")
 _UNPACKED_BYTES = 5 * MAX_MEGABYTES << 20  # More than an upload may have, since that leaves clutter out.
-_ONE_SUBMISSION = {"answers.yaml", *(name for interface in INTERFACES.values() for name in interface.files)}
+_ASKED_FOR = {"answers", *(Path(name).stem.lower() for each in INTERFACES.values() for name in each.files)}
+_WORK = re.compile(r"\.(py|ipynb|ya?ml|zip)\b", re.IGNORECASE)  # Not only at the end: solution.py.txt.
 
 
 class Submission(NamedTuple):
@@ -37,6 +39,7 @@ class Export:
         self.path, self._output = path, output.resolve()
         self._members: dict[PurePosixPath, zipfile.ZipInfo] = {}
         self._children: dict[PurePosixPath, dict[str, None]] = defaultdict(dict)
+        self.left_out: list[str] = []  # Files among the submissions that are nobody's work.
         self._zipped = not path.is_dir()
         self._identity = os.urandom(8)
         if self._zipped:
@@ -77,28 +80,41 @@ class Export:
         return sorted(name for name in names if not name.startswith(".") and name not in clutter)
 
     def _is_output(self, path: Path) -> bool:
-        return self._output.is_relative_to(path.resolve()) or os.path.isdir(path / STATE)
+        """Whether it holds reports, this run's or an earlier one's, and nobody's work."""
+        if path.resolve() == self._output or os.path.isdir(path / STATE):
+            return not any(_is_work(file.name) for file in path.rglob("*") if file.suffix != ".json")
+        leads_there = path.is_dir() and self._output.is_relative_to(path.resolve())
+        place = PurePosixPath(path.relative_to(self.path).as_posix())
+        return leads_there and not path.is_symlink() and not self._names(place)
+
+    def _candidates(self, folder: PurePosixPath) -> list[str]:
+        return [name for name in self._names(folder) if _is_work(name) or self._is_folder(folder / name)]
 
     def _root(self) -> PurePosixPath:
         """Past the folders that zipping and unzipping wrap around a class."""
         root = PurePosixPath()
-        while len(names := self._names(root)) == 1 and self._is_folder(inner := root / names[0]):
-            within = self._names(inner)
+        while len(names := self._candidates(root)) == 1 and self._is_folder(inner := root / names[0]):
+            within = self._candidates(inner)
             code = any(name.lower().endswith((".py", ".ipynb", ".yaml")) for name in within)
-            lone_student = _ONE_SUBMISSION.intersection(within) or (code and len(within) == 1)
+            lone_student = _is_one_submission(within) or (code and len(within) == 1)
             if FILE_NAME not in within and (lone_student or not within or _EXPORTED.fullmatch(names[0])):
                 break
+            self.left_out += [name for name in self._names(root) if name not in names]
             root = inner
         return root
 
     def submissions(self) -> list[Submission]:
+        self.left_out = []
         root = self._root()
         names = self._names(root)
-        if _ONE_SUBMISSION.intersection(names):
+        if _is_one_submission(names):
             raise UsageError(f"{self.path} is one submission, not a class. Use `mdpgrade grade` for it.")
         found = list(self._listed(root, set(names))) if FILE_NAME in names else []
         listed = {FILE_NAME, *(PurePosixPath(each.place).name for each in found if each.place)}
-        rest = [name for name in names if name not in listed and (not found or self._is_folder(root / name))]
+        unlisted = [name for name in names if name not in listed]
+        rest = [name for name in unlisted if self._is_folder(root / name) or (not found and _is_work(name))]
+        if not found:
+            self.left_out += sorted(set(unlisted) - set(rest))
         stems = [name if self._is_folder(root / name) else PurePosixPath(name).stem for name in rest]
         uses = Counter(stem.casefold() for stem in stems)
         for name, stem in zip(rest, stems):
@@ -111,6 +127,9 @@ class Export:
                 raise UsageError(
                     f"{self.path} has {count} submissions called {name}. Keep one, or rename them."
                 )
+        for place in (each.place for each in found if each.place and not self._zipped):
+            if self._output.is_relative_to((self.path / place).resolve()):
+                raise UsageError(f"-o is inside the submission {self.path / place}. Choose another folder.")
         return found
 
     def _listed(self, root: PurePosixPath, present: set[str]) -> Iterator[Submission]:
@@ -164,6 +183,16 @@ class Export:
                     else:
                         shutil.copyfileobj(source, copy)
             yield Path(folder, place.name)
+
+
+def _is_work(name: str) -> bool:
+    return bool(_WORK.search(name)) and name != ASSIGNMENT_FILE
+
+
+def _is_one_submission(names: Iterable[str]) -> bool:
+    """Files are named after their students in a class, and as the assignment asks in a submission."""
+    splits = (_WORK.split(name.lower()) for name in names)
+    return any(stem in _ASKED_FOR and rest and rest[0] != "zip" for stem, *rest in splits)
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,7 @@
 """What is kept of each graded submission: enough for the reports, and to resume."""
 
 import hashlib
+import os
 from collections import defaultdict
 from collections.abc import Collection
 from fractions import Fraction
@@ -21,6 +22,7 @@ LATE = "late penalty applied"
 OVER_LIMIT = "over the submission limit"
 UNDATED = "course rules lack a date"
 _LONGEST_FEEDBACK = 6000
+_LONGEST_STEM = 220  # In bytes. A file's name may have 255, with its ending.
 
 
 class Finding(NamedTuple):
@@ -89,6 +91,15 @@ def _rounded(points: Fraction) -> float:
     return round(float(points), 6)  # As in results.json.
 
 
+def _stem(name: str) -> str:
+    """A name too long for a file is cut, and a digest keeps it apart from others that start alike."""
+    whole = os.fsencode(name)
+    if len(whole) <= _LONGEST_STEM:
+        return name
+    digest = hashlib.sha256(whole).hexdigest()[:16]
+    return f"{whole[: _LONGEST_STEM - len(digest) - 1].decode(errors='ignore')}-{digest}"
+
+
 class Store:
     """The output folder. A record is written after its results, so one that is there is complete."""
 
@@ -105,10 +116,10 @@ class Store:
         (self.folder / STATE).mkdir(parents=True, exist_ok=True)
 
     def _results(self, name: str) -> Path:
-        return self.folder / "results" / f"{name}.json"
+        return self.folder / "results" / f"{_stem(name)}.json"
 
     def _record(self, name: str) -> Path:
-        return self.folder / STATE / f"{name}.json"
+        return self.folder / STATE / f"{_stem(name)}.json"
 
     def save(self, name: str, record: Record, results: bytes) -> None:
         write_atomically(self._results(name), results)
@@ -127,7 +138,8 @@ class Store:
         return intact and record.stamp == stamp and record.score is not None
 
     def keep_only(self, names: Collection[str]) -> None:
+        stems = set(map(_stem, names))
         for path in (self.folder / STATE).glob("*.json"):
-            if path.stem not in names:
+            if path.stem not in stems:
                 self._results(path.stem).unlink(missing_ok=True)
                 path.unlink()

@@ -55,13 +55,15 @@ def regrade(
     for submission in submissions:
         record = store.load(submission.name)
         overview.add(mark_of(submission, students[submission.name], record, whole=not settings.only), record)
-    cautions = _cautions(settings, submissions, overview)
+    cautions = _cautions(settings, submissions, overview, marker.export.left_out)
     write_gradebook(settings.output, title, overview.points, overview.marks)
     write_page(settings.output / "report.html", title, overview, store, cautions)
     return Outcome(overview, kept, cautions)
 
 
-def _cautions(settings: Settings, submissions: Sequence[Submission], overview: Overview) -> list[str]:
+def _cautions(
+    settings: Settings, submissions: Sequence[Submission], overview: Overview, left_out: Sequence[str]
+) -> list[str]:
     marks = overview.marks
     exported = any(submission.earlier for submission in submissions)
     cases = {
@@ -72,6 +74,7 @@ def _cautions(settings: Settings, submissions: Sequence[Submission], overview: O
             case: [mark.submission for mark in marks if mark.status == status]
             for status, case in _CASES.items()
         },
+        "Left out, since these files are not code, answers or zips": left_out,
         "Not in the export's metadata, so listed by folder name": [
             submission.name for submission in submissions if exported and not submission.earlier
         ],
