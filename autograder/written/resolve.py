@@ -45,12 +45,13 @@ def _chosen(use: SheetUse, sheet: WorkedSheet) -> WorkedSheet:
             raise UsageError(f"{sheet.name} has no part {label!r}. Its parts are {', '.join(labels)}.")
     wanted = labels if use.parts is None else use.parts
     sections: list[Any] = []
-    needed = False  # A section's intro also serves the untitled sections that continue it.
+    needed = False  # A titled or shared intro also serves the untitled sections that continue it.
     for section in reversed(sheet.sections):
         parts = [
             p._replace(points=use.points.get(p.label, p.points)) for p in section.parts if p.label in wanted
         ]
-        if needed := needed or bool(parts):
+        needed = needed or bool(parts)
+        if parts or (needed and (section.title or section.shared)):
             sections.append(section._replace(parts=parts))
         needed = needed and not section.title
     return sheet._replace(sections=sections[::-1])

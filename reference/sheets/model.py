@@ -56,6 +56,7 @@ class Section(NamedTuple):
     title: Text  # "" continues the section before it with a further intro.
     intro: Sequence[Block]
     parts: Sequence[Part]
+    shared: bool = False  # The sections that continue it rely on its intro, as they do on a titled one's.
 
 
 class Question(NamedTuple):

@@ -141,3 +141,13 @@ def test_a_first_submission_shows_students_their_own_numbers():
         assert f"below {sheets[0].parameters['limit']}," in " ".join(shown.split())
         assert files.answers_template(sheets, "ada@example.edu") in shown
         assert "secret" not in shown and "Working" not in shown
+
+
+def test_only_the_intros_that_the_chosen_parts_need_are_kept():
+    def intros(sheet, *parts):
+        (chosen,) = worked_sheets(Assignment("a", "A", "seed", sheets=(SheetUse(sheet, parts),)))
+        return str([section.intro for section in chosen.sections])
+
+    assert "In 1.c" not in intros("chocolate", "1.b.iv", "1.d.ii")
+    assert "A delivery robot" in intros("shaping", "2.d.ii")
+    assert "In 2.b" not in intros("shaping", "2.d.ii")

@@ -61,7 +61,10 @@ def work(given: Parameters) -> list[Section]:
         "look-ahead, on the map with its trees. We call the result **optimal** if it reaches Cory with "
         "probability 1 from every square, however ties between actions are broken."
     )
-    return [Section("", intro, potential(streets)), Section("", [extraction], sweeps_needed(streets))]
+    return [
+        Section("", intro, potential(streets), shared=True),
+        Section("", [extraction], sweeps_needed(streets)),
+    ]
 
 
 def bonus_from(time: Callable[[Point], Any], at: Point) -> Any:
@@ -73,7 +76,7 @@ def bonus_from(time: Callable[[Point], Any], at: Point) -> Any:
 
 def potential(streets: Streets) -> list[Part]:
     success = 1 - streets.fall
-    steps = [{D: d, D_NEXT: d + change} for d in (1, 2, 5, 9) for change in (-1, 0, 1)]
+    steps = [{D: d, D_NEXT: d + change, "gamma": 1} for d in (1, 2, 5, 9) for change in (-1, 0, 1)]
     time = Formula(
         f"{D}/({show(success)})" if "/" in show(success) else f"{D}/{show(success)}",
         rf"t_s = \frac{{d(s)}}{{{tex(success)}}}",
@@ -85,7 +88,7 @@ def potential(streets: Streets) -> list[Part]:
     bonus = Formula(
         time.text.replace(D, f"({D} - {D_NEXT})"),
         rf"F(s, a, s') = \frac{{d(s) - d(s')}}{{{tex(success)}}}",
-        [D, D_NEXT],
+        [D, D_NEXT, "gamma"],
         lambda: steps,
         aliases=ALIASES,
         places=2,
