@@ -93,5 +93,21 @@ def test_values_that_tie_every_action_do_not_make_every_policy_right(marks, plan
     zeros = dict.fromkeys(best, 0)
     found = marks(assignment, {"p/1": {"V1": zeros, "V2": zeros}, "p/2": policy, "p/3": zeros, "p/5": policy})
     alone = marks(assignment, {"p/2": policy, "p/5": policy})
-    assert found["5"].score == alone["5"].score == F(2, 11)
+    assert found["5"].score == alone["5"].score == 0
     assert found["2"].score == alone["2"].score < 1
+
+
+def test_a_grid_policy_takes_compass_points_and_exits_do_not_count(marks, planning_on):
+    assignment = planning_on("maze.yaml")
+    best = worked_sheets(assignment)[0].parts["p/5"].answer.best
+    points = {"up": "N", "right": "E", "down": "south", "left": "West"}
+    moves = {s: points[tied[0]] for s, tied in best.items() if tied != ["exit"]}
+    assert "E" in moves.values()
+    assert marks(assignment, {"p/5": moves})["5"].score == 1
+    assert marks(assignment, {"p/5": dict.fromkeys(best, "up") | moves})["5"].score == 1
+    assert marks(assignment, {"p/5": dict.fromkeys(best.keys() - moves.keys(), "exit")})["5"].score == 0
+
+
+def test_rewards_do_not_follow_from_values_of_zero(marks):
+    Q = {"good": {"run": 4, "sell": 10}, "worn": {"run": -2, "service": -3}}
+    assert marks(assignment_in(MACHINE), {"machine/V": [0, 0], "machine/4": Q})["4"].score == F(1, 4)

@@ -118,7 +118,7 @@ def test_a_wrong_backup_is_named(typed, mistake):
 def test_one_slip_in_a_sweep_costs_one_cell():
     slipped = row(0, 0, "4/3", "7/3", 0, 4, 0, 0)
     followed = row(0, 0, "13/9", "22/9", "2/9", "19/9", "1/3", "4/3")
-    assert mark("1.b.i", f"{{V1: {V1}, V2: {slipped}, V3: {followed}}}").share == pytest.approx(23 / 24)
+    assert mark("1.b.i", f"{{V1: {V1}, V2: {slipped}, V3: {followed}}}").share == pytest.approx(9 / 10)
 
 
 def test_the_policy_may_follow_from_ones_own_second_sweep():

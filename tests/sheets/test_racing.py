@@ -76,13 +76,13 @@ def test_the_concepts():
 def test_rows_that_follow_from_a_slip_lose_nothing_more():
     # V1(5) = 8 gives V2(0) = 3, V2(2) = 4 and then V3(0) = 11/3.
     entry = check("racing/2.3", "[0 0 0 0 0, 0 2 3 4 8, 3 4 3 4 5, 3.67 3 3 4 5, 10/3 3 3 4 5]")
-    assert entry.score == F(24, 25)
+    assert entry.score == F(18, 19)
     assert "V1, 5: 8 is not right; the key has 5." in entry.feedback
     assert "V2, 2; V3, 0: follows rightly from your earlier work" in entry.feedback
 
 
 def test_a_second_slip_costs_again():
-    assert credit("racing/2.3", "[0 0 0 0 0, 0 2 3 4 8, 3 4 3 4 5, 4 3 3 4 5, 10/3 3 3 4 5]") == F(23, 25)
+    assert credit("racing/2.3", "[0 0 0 0 0, 0 2 3 4 8, 3 4 3 4 5, 4 3 3 4 5, 10/3 3 3 4 5]") == F(17, 19)
 
 
 def test_a_policy_that_is_greedy_on_the_students_own_values_loses_nothing_more():

@@ -62,7 +62,8 @@ def test_choices():
 def test_copying_the_printed_values_earns_nothing():
     assert credit("samples/4.a", "1 2 8 10 10") == 0
     assert credit("samples/4.a", "A: 1\nC: 8") == 0
-    assert credit("samples/4.a", "1 5 8 10 10") == F(4, 5)
+    assert credit("samples/4.a", "1 5 8 10 10") == 0
+    assert credit("samples/4.a", "1 4 8 10 9") == F(4, 5)
 
 
 @pytest.mark.parametrize("variant", ["a", "b", "c"])

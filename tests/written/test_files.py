@@ -82,7 +82,7 @@ def test_one_broken_answer_costs_no_other_and_its_line_is_named(broken):
 
 def test_a_broken_cell_costs_only_that_cell():
     entry = marked(grade("racing", FULL.replace("0: 10/3", "0: [10/3", 1)))["racing/2.3"]
-    assert entry.score * 25 == 24
+    assert entry.score * 19 == 18
 
 
 def test_a_cell_that_is_out_of_line_is_still_read():

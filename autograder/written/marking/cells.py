@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
+from autograder.written.marking.effort import Place, is_filler, share, starting_values, without_filler
 from autograder.written.marking.formulas import mark_formula, own_formula
 from autograder.written.marking.model import Context, Mark, matches, rational
 from autograder.written.reading.model import Amount, Reading
@@ -25,7 +26,6 @@ from reference.sheets.answers.base import label, labels
 from reference.sheets.answers.tables import ONLY_ROW
 from reference.sheets.predictions import RIGHT_STEPS, Entries, Ruled, cells, entries, mistaken, worked_again
 
-Place = tuple[Any, ...]
 MAX_LISTED = 8
 
 
@@ -41,14 +41,24 @@ def typed_cells(answer: Ruled, reading: Reading) -> Entries:
         return {
             edge: x for edge, x in edges.items() if edge not in answer.ignored or answer.entries.get(edge)
         }
-    found = {}
-    for place in cells(answer):
+    return {p: cell.value for p, cell in _cell_readings(answer, reading) if cell.value is not None}
+
+
+def _marked_cells(answer: Ruled) -> dict[Place, Answer]:
+    """Without the states that offer no choice, unless there are no others."""
+    every = cells(answer)
+    forced = answer.forced if isinstance(answer, Table | Policy) else ()
+    return {
+        p: cell for p, cell in every.items() if isinstance(cell, Number) or not p or p[-1] not in forced
+    } or every
+
+
+def _cell_readings(answer: Ruled, reading: Reading) -> Iterator[tuple[Place, Reading]]:
+    for place in () if isinstance(answer, Transitions) else _marked_cells(answer):
         inner = reading
         for name in place[1:] if isinstance(answer, Table) and ONLY_ROW in answer.rows else place:
             inner = inner.value[label(name)] if inner.value else inner
-        if inner.value is not None:
-            found[place] = inner.value
-    return found
+        yield place, inner
 
 
 def _agrees(cell: Answer, given: Any, value: Any) -> bool:
@@ -81,7 +91,11 @@ def _own_cell(cell: Answer, given: Any, unrounded: bool) -> Any:
 
 
 def own_value(answer: Ruled, reading: Reading, unrounded: bool) -> Any:
-    typed = typed_cells(answer, reading)
+    """What later work may follow from. The key stands in for filler, as it does for a blank."""
+    return _value_of(answer, without_filler(answer, typed_cells(answer, reading), cells(answer)), unrounded)
+
+
+def _value_of(answer: Ruled, typed: Entries, unrounded: bool) -> Any:
     values = {place: _own_cell(cell, typed.get(place), unrounded) for place, cell in cells(answer).items()}
     if isinstance(answer, Table):
         return answer.from_rows({r: {c: values[r, c] for c in row} for r, row in answer.rows.items()})
@@ -93,18 +107,20 @@ def own_value(answer: Ruled, reading: Reading, unrounded: bool) -> Any:
 
 
 def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
-    typed, expected = typed_cells(answer, reading), cells(answer)
+    typed, expected = typed_cells(answer, reading), _marked_cells(answer)
     if isinstance(answer, Transitions):
         expected |= {edge: Number(0, answer.places) for edge in typed if edge not in expected}
     if _is_copy(answer, typed, expected, context):
         return Mark(Fraction(0), ("This repeats the table in the question.",))
     right = _right_places(answer, typed, expected, context)
     wrong = [place for place in typed if place not in right]
+    start = starting_values(answer)
+    unchanged = {p for p, cell in expected.items() if isinstance(cell, Number) and start.get(p) == cell.value}
     followed: list[Place] = []
     names: tuple[str, ...] = ()
     if wrong and answer.rule:
         # A student may carry on from a rounded value, or from the exact one behind it.
-        exact, rounded = (_own(answer, reading, context, unrounded) for unrounded in (True, False))
+        exact, rounded = _owns(answer, without_filler(answer, typed, expected), context)
         again = worked_again(answer, RIGHT_STEPS, exact)
         numbers = {
             p: x
@@ -116,17 +132,32 @@ def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
             for p in wrong
             if any(p in each and _agrees(expected[p], typed[p], each[p]) for each in (again, numbers))
         ]
+        if right <= unchanged and all(
+            p in start and _agrees(expected[p], typed[p], start[p]) for p in followed
+        ):
+            followed = []  # Nothing here has moved from where the question started it.
         wrong = [place for place in wrong if place not in followed]
-        names = tuple(_mistakes(answer, typed, expected, wrong, (exact, rounded))) if wrong else ()
-    remarks = list(_remarks(typed, expected, wrong, followed, context.reveal))
+        names = (
+            tuple(_mistakes(answer, typed, expected, wrong, _owns(answer, typed, context))) if wrong else ()
+        )
+    if is_filler(answer, typed, wrong):
+        return Mark(Fraction(0), ("The same value throughout is not right, and earns nothing.",), names)
+    unread = {
+        place for place, cell in _cell_readings(answer, reading) if cell.value is None and cell.problems
+    }
+    remarks = list(_remarks(typed, expected, wrong, followed, unread, context.reveal))
+    if wrong and right & unchanged:
+        remarks.append("Entries that stay as the question starts them earn nothing by themselves.")
     if isinstance(answer, Policy) and answer.right_at and wrong:
         remarks.append("A policy is judged by the values that following it earns, not by one look-ahead.")
-    credit = Fraction(len(right) + len(followed), len(expected)) if expected else Fraction(1)
-    return Mark(credit, tuple(remarks), names)
+    return Mark(share(expected, {*right, *followed}, unchanged), tuple(remarks), names)
 
 
-def _own(answer: Ruled, reading: Reading, context: Context, unrounded: bool) -> Own:
-    return Own(own_value(answer, reading, unrounded), lambda name: context.part(name, unrounded))
+def _owns(answer: Ruled, typed: Entries, context: Context) -> tuple[Own, Own]:
+    def own(unrounded: bool) -> Own:
+        return Own(_value_of(answer, typed, unrounded), lambda name: context.part(name, unrounded))
+
+    return own(True), own(False)
 
 
 def _is_copy(answer: Ruled, typed: Entries, expected: Mapping[Place, Answer], context: Context) -> bool:
@@ -182,7 +213,12 @@ def _shown(given: Any) -> str:
 
 
 def _remarks(
-    typed: Entries, expected: Mapping[Place, Answer], wrong: list[Place], followed: list[Place], reveal: bool
+    typed: Entries,
+    expected: Mapping[Place, Answer],
+    wrong: list[Place],
+    followed: list[Place],
+    unread: set[Place],
+    reveal: bool,
 ) -> Iterator[str]:
     for place in wrong[:MAX_LISTED]:
         cell, where = expected[place], _where(place)
@@ -193,9 +229,10 @@ def _remarks(
         yield f"{where + ': ' if where else ''}{_shown(typed[place])} {verdict}."
     if more := len(wrong[MAX_LISTED:]):
         yield f"And {more} more."
-    if absent := [_where(place) for place in expected if place not in typed]:
-        listed = f": {'; '.join(absent[:MAX_LISTED])}{'; ...' * (len(absent) > MAX_LISTED)}" if reveal else ""
-        yield f"{len(absent)} of {len(expected)} entries missing{listed}."
+    for why, places in ("could not be read", unread), ("missing", expected.keys() - typed.keys() - unread):
+        if absent := [_where(place) for place in expected if place in places]:
+            listed = f": {'; '.join(absent[:MAX_LISTED])}{'; ...' * (len(absent) > MAX_LISTED)}"
+            yield f"{len(absent)} of {len(expected)} entries {why}{listed * reveal}."
     if followed:
         which = "This" if followed == [()] else "; ".join(map(_where, followed[:MAX_LISTED])) + ":"
         yield f"{which} follows rightly from your earlier work, so it costs nothing more."

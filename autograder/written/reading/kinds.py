@@ -5,7 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 
 from autograder.written.expressions.tree import Unreadable
 from autograder.written.reading import lists, values
-from autograder.written.reading.model import Form, Reading, flat, is_blank, problem, split_outside_brackets
+from autograder.written.reading.model import (
+    Form,
+    Reading,
+    flat,
+    is_blank,
+    problem,
+    says_nothing,
+    split_outside_brackets,
+)
 from autograder.written.reading.names import Names
 from autograder.yaml_text import Node
 
@@ -38,13 +46,15 @@ def _read(form: Form, node: Node) -> Reading:
         return Reading(None, "unreadable", (problem(node.line, flat(node), error),))
 
 
-def _pieces(text: str, count: int) -> list[str]:
+def _pieces(text: str, *counts: int) -> list[str]:
     """A row on one line, with whichever separator gives it the right length."""
     text = text.strip().strip("|")
     ways = [split_outside_brackets(text, separator) for separator in ("\n", ";", "|")]
     ways += [re.split(r",\s+(?![^()]*\))", text), split_outside_brackets(text, ",")]
     ways.append([] if re.search(r",\s|[;|]", text) else text.split())
-    return next((pieces for pieces in ways if len(pieces) == count), max(ways[:5], key=len))
+    separated = max(ways[:5], key=len)
+    fitting = (pieces for count in counts for pieces in ways if len(pieces) == count)
+    return next(fitting, separated if separated[1:] else ways[5] or separated)
 
 
 def _named_pieces(node: Node, names: Names) -> list[tuple[Node, Node]] | None:
@@ -63,9 +73,21 @@ def _argument(key: Node) -> str:
     return match[1] if match else ""
 
 
-def by_name(node: Node, labels: Sequence[str]) -> tuple[dict[str, list[Node]], list[str]]:
+def _without_terminals(items: list[Node], labels: Sequence[str], states: Sequence[str]) -> list[Node]:
+    """A row may list the terminal states too, each in its place with a 0 or nothing."""
+    ends = (item for s, item in zip(states, items) if s not in labels)
+    if len(items) == len(states) and all(
+        is_blank(end) or says_nothing(end) or re.fullmatch(r"0([.,]0+)?", flat(end)) for end in ends
+    ):
+        return [item for s, item in zip(states, items) if s in labels]
+    return items
+
+
+def by_name(
+    node: Node, labels: Sequence[str], states: Sequence[str] = (), aliases: Mapping[str, str] = {}
+) -> tuple[dict[str, list[Node]], list[str]]:
     """What was typed for each label, by name or else in order, and the problems."""
-    names, pairs = Names(labels), node.pairs
+    names, pairs = Names(labels, aliases), node.pairs
     if node.items and all(len(item.pairs or ()) == 1 for item in node.items):
         pairs = [pair for item in node.items for pair in item.pairs or ()]
         pairs = pairs if any(names.find(flat(key)) for key, _ in pairs) else None
@@ -82,7 +104,10 @@ def by_name(node: Node, labels: Sequence[str]) -> tuple[dict[str, list[Node]], l
             elif len(problems) < 10:
                 problems.append(f"line {key.line}: {names.unknown(flat(key, 200))}, so it was left out.")
         return found, problems
-    items = node.items or [Node(node.line, piece) for piece in _pieces(flat(node, 2000), len(labels))]
+    items = node.items or [
+        Node(node.line, piece) for piece in _pieces(flat(node, 2000), len(labels), len(states or labels))
+    ]
+    items = _without_terminals(items, labels, states)
     if len(labels) == 1 and len(items) > 1:
         items = [node]
     if len(items) != len(labels):
@@ -92,8 +117,8 @@ def by_name(node: Node, labels: Sequence[str]) -> tuple[dict[str, list[Node]], l
     return {name: [item] for name, item in zip(labels, items)}, []
 
 
-def _read_named(forms: Mapping[str, Form], node: Node, one_line: bool) -> Reading:
-    found, problems = by_name(node, list(forms))
+def _read_named(forms: Mapping[str, Form], node: Node, one_line: bool, columns: Form) -> Reading:
+    found, problems = by_name(node, list(forms), columns.get("states", ()), columns.get("aliases", {}))
     readings = {name: read(form, *found.get(name, ())) for name, form in forms.items()}
     problems += [each for reading in readings.values() for each in reading.problems]
     if all(reading.value is None for reading in readings.values()):
@@ -111,7 +136,8 @@ def named(name: str, shown: str) -> str:
 
 
 def row_forms(form: Form) -> dict[str, Form]:
-    return {name: {"kind": "row", "cells": cells} for name, cells in form["rows"].items()}
+    columns = {name: form[name] for name in ("states", "aliases") if name in form}
+    return {name: {"kind": "row", "cells": cells, **columns} for name, cells in form["rows"].items()}
 
 
 def _regrouped(node: Node, rows: Names) -> Node:
@@ -134,7 +160,7 @@ def _read_table(form: Form, node: Node) -> Reading:
     rows = Names(form["rows"])
     if not any(rows.find(flat(key, 200)) for key, _ in node.pairs or ()):
         node = _regrouped(node, rows)
-    return _read_named(row_forms(form), node, one_line=False)
+    return _read_named(row_forms(form), node, one_line=False, columns={})
 
 
 def _read_either(form: Form, node: Node) -> Reading:
@@ -159,8 +185,8 @@ _READERS: Mapping[str, Callable[[Form, Node], Reading]] = {
     "graph": lists.read_graph,
     "mdp": lists.read_mdp,
     "integer policy": lists.read_integer_policy,
-    "row": lambda form, node: _read_named(form["cells"], node, one_line=True),
-    "fields": lambda form, node: _read_named(form["fields"], node, one_line=False),
+    "row": lambda form, node: _read_named(form["cells"], node, one_line=True, columns=form),
+    "fields": lambda form, node: _read_named(form["fields"], node, one_line=False, columns={}),
     "table": _read_table,
     "either": _read_either,
 }

@@ -127,12 +127,10 @@ def read_mdp(form: Form, typed: Node) -> Reading:
     gamma = _small(flat(given["gamma"]))
     require(0 <= gamma <= 1, "gamma must be from 0 to 1")
     T: dict[str, dict[str, list[tuple[Fraction, str, Fraction]]]] = {}
-    spellings: dict[str, str] = {}
     shown = [f"gamma = {show_number(gamma)}"]
 
     def read(text: str) -> None:
-        *names, p, r = _columns(text, "state", "action", "next state", "probability", "reward")
-        s, a, s2 = (spellings.setdefault(name.casefold(), name) for name in names)
+        s, a, s2, p, r = _columns(text, "state", "action", "next state", "probability", "reward")
         require(0 <= _small(p) <= 1, "a probability must be from 0 to 1")
         T.setdefault(s, {}).setdefault(a, []).append((_small(p), s2, _small(r)))
         T.setdefault(s2, {})
@@ -175,6 +173,8 @@ def read_integer_policy(form: Form, typed: Node) -> Reading:
     cases: list[tuple[set[int], str]] = []
 
     def read(text: str) -> None:
+        text = re.sub(r"(?i),?\s+and\s+(?=\w+\s+(?:if|when|for|at|otherwise)\b)", "; ", text)
+        text = re.sub(r"(?i)((?::|->|→)\s*[a-z]+),?\s+and\s+", r"\1; ", text)
         for case in split_outside_brackets(
             re.sub(r"(?i)[,;]?\s+(else|otherwise)\s+(?=\w)", r"; ", text), ",;"
         ):
@@ -184,9 +184,8 @@ def read_integer_policy(form: Form, typed: Node) -> Reading:
             else:
                 condition, _, action = re.sub("->|→", ":", case).rpartition(":")
             require(len(cases) < 2 * len(_WINDOW), "it has too many cases")
-            cases.append(
-                (_states_where(condition.strip() or "else") - set(form["terminals"]), actions.one(action))
-            )
+            if states := _states_where(condition.strip() or "else") - set(form["terminals"]):
+                cases.append((states, actions.one(action)))
 
     if problems := _each_line(typed, ": ", read):
         return Reading(None, "unreadable", problems)

@@ -15,6 +15,7 @@ _SIGNS = str.maketrans(
     | {"↑": " up ", "↓": " down ", "←": " left ", "→": " right "}
 )
 _WORD = re.compile(r"(?<!\w)-?\d+(?:\.\d+)?|\d+|[^\W\d_]+|(?<=\w)'+|[<>=+]")
+_DIRECTIONS = (("up", "north"), ("right", "east"), ("down", "south"), ("left", "west"))
 
 
 def _words(text: str) -> list[str]:
@@ -26,9 +27,23 @@ def _key(words: Iterable[str]) -> str:
     return "".join(f" {word} " if word[-1].isdigit() else word for word in words)
 
 
+def _compass(names: Iterable[str]) -> dict[str, str]:
+    """Where all four directions are names, their other spellings. E is then east, and not exit."""
+    lower = {name.lower(): name for name in names}
+    aliases: dict[str, str] = {}
+    for way, point in _DIRECTIONS:
+        if (name := lower.get(way) or lower.get(point)) is None:
+            return {}
+        aliases |= {way: name, point: name}
+        if not any(other.startswith(point[0]) for other in lower.keys() - {point, "exit"}):
+            aliases[point[0]] = name
+    return aliases
+
+
 class Names:
     def __init__(self, names: Iterable[str], aliases: Mapping[str, str] = {}) -> None:
         self.names = list(names)
+        aliases = {**_compass(self.names), **aliases}
         self._exact = {**aliases, **{name: name for name in self.names}}
         self._keys: dict[str, set[str]] = {}
         for name in self.names:

@@ -26,6 +26,9 @@ OTHERWISE = ("otherwise", "else", "default")
 MAX_CODE = 20_000
 _PLAIN = re.compile(r"-?\d{1,30}(\.\d{1,30}|/[1-9]\d{0,30})?", re.ASCII)
 _THOUSANDS = re.compile(r"-?\d{1,3}((,\d{3}){2,}|(,\d{3})+\.\d+)")
+_TIMES = re.compile(r"(?<=[\d)])(?<!^0)\s*[xX]\s*(?=[-−\d(.])")
+_INTERVAL = re.compile(r"(\w+'?)\s+in\s*([(\[])([^,;]+)[,;]([^,;]+?)([)\]])(?=\s*($|and\b|or\b))")
+_REMARK = re.compile(r"(?is)(\w+)(?:\s+(?:γ|\\?gamma|it)\.?|(?:\s*[,.;:(–—-]|\s+(?:because|since)\b)(.+))")
 
 
 def show_number(x: Fraction) -> str:
@@ -46,7 +49,7 @@ def amount(text: str) -> Amount:
     text = text.strip()
     if _PLAIN.fullmatch(text):
         return Amount(Fraction(text), int("/" not in text))
-    amounts = []
+    amounts, text = [], _TIMES.sub("*", text) if len(text) <= MAX_LENGTH else text
     for i, side in enumerate(sides := _sides(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text)):
         try:
             expression = parse(side)
@@ -70,14 +73,30 @@ def read_number(form: Form, typed: Node) -> Reading:
     return Reading(found, show_number(found.number) + doubt)
 
 
+def _one_of_two(names: Names, text: str) -> tuple[str, ...]:
+    """From `either`, or from an option with words after it that do not bring in the other."""
+    if text.strip().rstrip(".").lower() in ("either", "both"):
+        return tuple(names.names)
+    if (match := _REMARK.fullmatch(text.strip())) and (name := names.find(match[1])):
+        words = re.findall(r"\w+", match[2] or "")
+        if len(words) != 1 and {names.find(word) for word in words} <= {None, name}:
+            return (name,)
+    return ()
+
+
 def read_choice(form: Form, typed: Node) -> Reading:
-    chosen = Names.of(form).many(flat(typed))
+    names, text = Names.of(form), flat(typed)
+    try:
+        chosen = names.many(text)
+    except Unreadable:
+        if len(names.names) != 2 or len(text) > MAX_LENGTH or not (chosen := _one_of_two(names, text)):
+            raise
     return Reading(chosen, (", " if form.get("every") else " or ").join(chosen))
 
 
 def read_set(form: Form, typed: Node) -> Reading:
-    names = Names.of(form)
-    chosen = () if says_nothing(typed) and names.find(flat(typed)) is None else names.many(flat(typed))
+    names, text = Names.of(form), re.sub(r"\bQ\*? ?(?=\()", "", flat(typed))  # Q(s, a) names the pair.
+    chosen = () if says_nothing(typed) and names.find(text) is None else names.many(text)
     return Reading(chosen, "{" + ", ".join(chosen) + "}" if chosen else "the empty set")
 
 
@@ -112,8 +131,15 @@ def read_formula(form: Form, typed: Node) -> Reading:
     return Reading(expression, spelled(expression))
 
 
+def _between(interval: re.Match[str]) -> str:
+    name, opener, low, high, closer, _ = interval.groups()
+    return f"({low} <{'=' * (opener == '[')} {name} <{'=' * (closer == ']')} {high})"
+
+
 def read_condition(form: Form, typed: Node) -> Reading:
-    expression = parse(flat(typed), _vocabulary(form))
+    text = flat(typed)
+    require(len(text) <= MAX_LENGTH, f"it is longer than {MAX_LENGTH} characters")
+    expression = parse(_INTERVAL.sub(_between, normalised(text)), _vocabulary(form))
     require(expression.is_condition, "a condition is expected, with a sign such as < or !=")
     return Reading(expression, spelled(expression))
 

@@ -43,6 +43,10 @@ class Table(Answer):
     printed: Mapping[Any, Any] | None = None  # A table of this shape in the prompt: a copy earns nothing.
     corner: Text = ""
     headings: Mapping[Any, Text] = field(default_factory=dict)  # How documents set a row or column's name.
+    from_zero: bool = False  # The prompt starts every value at 0, so a 0 is as good as printed.
+    forced: Collection[Any] = ()  # Columns of states with one action: a choice there is not marked.
+    states: Sequence[Any] = ()  # The columns with the terminals among them, for a row that lists those too.
+    aliases: Mapping[str, Any] = field(default_factory=dict)  # Other names for a column.
 
     @classmethod
     def of(cls, cells: Mapping[Any, Any], **options: Any) -> Table:
@@ -72,9 +76,9 @@ class Table(Answer):
 
     def form(self) -> Form:
         forms = self._by_label(lambda cell: cell.form())
-        if ONLY_ROW in self.rows:
-            return {"kind": "row", "cells": forms}
-        return {"kind": "table", "rows": forms}
+        form = {"kind": "row", "cells": forms} if ONLY_ROW in self.rows else {"kind": "table", "rows": forms}
+        aliases = {word: label(column) for word, column in self.aliases.items()}
+        return form | {name: x for name, x in (("states", labels(self.states)), ("aliases", aliases)) if x}
 
     def typed(self) -> Any:
         return self._by_label(lambda cell: cell.typed())
@@ -133,6 +137,7 @@ class Policy(Answer):
     aliases: Mapping[str, Any] = field(default_factory=dict)
     rule: Rule | None = None  # Returns the shape of `best`.
     mistakes: Sequence[str] = ()
+    forced: Collection[Any] = ()  # States with one action, which neither earn nor cost.
 
     def form(self) -> Form:
         cell = Choice(self.actions, (), self.aliases).form() | {"kind": "actions", "every": self.every}

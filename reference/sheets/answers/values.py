@@ -89,9 +89,10 @@ class Selection(Answer):
     right: Collection[Any]
     rule: Rule | None = None
     mistakes: Sequence[str] = ()
+    aliases: Mapping[str, Any] = field(default_factory=dict)  # Other words for an option.
 
     def form(self) -> Form:
-        return {"kind": "set", "options": labels(self.options)}
+        return Choice(self.options, (), self.aliases).form() | {"kind": "set"}
 
     def own(self) -> list[Any]:
         return [option for option in self.options if option in self.right]

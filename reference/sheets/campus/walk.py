@@ -62,7 +62,7 @@ def as_graph(campus: Campus) -> Part:
             "up. Under `rewards` give the reward for arriving at each place, exactly (as in `-sqrt(7)`) or "
             "to two decimal places."
         ],
-        Fields({"edges": edges, "rewards": Table.of(campus.rewards)}, {"edges": 3}),
+        Fields({"edges": edges, "rewards": Table.of(campus.rewards, aliases=campus.aliases)}, {"edges": 3}),
         [
             f"Each action has one edge of ${tex(campus.intended)}$ and one of ${tex(campus.slip)}$ to every "
             f"other neighbour, and each blocked direction adds ${tex(campus.slip)}$ to a loop. At "

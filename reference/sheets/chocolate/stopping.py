@@ -13,7 +13,8 @@ from reference.sheets.answers import Condition, Point
 from reference.sheets.chocolate.bar import STOP, Bar
 from reference.sheets.model import Part, Prose, require
 
-JUST_OFF = Fraction(51, 10_000)  # A threshold that is right to two places lies within this of the true one.
+HAIR = Fraction(1, 10**9)
+ROUNDING = Fraction(1, 200)  # Half a unit in the second decimal place.
 DISCOUNTS = [Fraction(n, 100) for n in (1, 13, 31, 47, 62, 83, 99)]
 
 
@@ -38,6 +39,11 @@ def bites(bar: Bar, s: int, gamma: Fraction) -> bool:
     return STOP not in solve(MDP.from_table(bar.table(), gamma)).best_actions[s]
 
 
+def is_short(x: Fraction) -> bool:
+    """Two decimal places hold it exactly, so there is nothing to round."""
+    return (100 * x).denominator == 1
+
+
 def slope(x: Fraction) -> str:
     return "" if x == 1 else tex(x)
 
@@ -46,13 +52,14 @@ def by_discount(bar: Bar, s: int) -> Part:
     c, P, run, least = bar.chocolate, bar.poison, run_after(bar, s), threshold(bar, s)
     rest = (run - 1) * c
     after_b1 = tex(2 * c) + (rf" + {slope(c)}\gamma" if run == 3 else "")
-    near = [gamma for gamma in (least - JUST_OFF, least + JUST_OFF) if 0 < gamma < 1]
-    points = [{"gamma": gamma} for gamma in (*near, *DISCOUNTS) if abs(gamma - least) >= JUST_OFF]
+    off = HAIR if is_short(least) else ROUNDING + HAIR
+    near = [gamma for gamma in (least - off, least + off) if 0 < gamma < 1]
+    points = [{"gamma": gamma} for gamma in (*near, *DISCOUNTS) if abs(gamma - least) >= off]
     return Part(
         "1.c.i",
         [
             r"For which $\gamma$ is it better to bite than to stop? Give a condition on `gamma`, and show "
-            "your working. A tie may go either way."
+            "your working. Give a number exactly, or to two decimal places. A tie may go either way."
         ],
         Condition(
             f"gamma > {show(least)}",
@@ -97,7 +104,8 @@ def by_poison_and_discount(bar: Bar, s: int) -> Part:
         return -c - rest * gamma
 
     def points() -> list[Point]:
-        offsets = (-4 * c, -c / 50, c / 50, c * Fraction(9, 10))
+        near = HAIR if all(map(is_short, (c, 1 / rest, c / rest))) else c / 50
+        offsets = (-4 * c, -near, near, c * Fraction(9, 10))
         return [{"P": boundary(gamma) + off, "gamma": gamma} for gamma in DISCOUNTS[::2] for off in offsets]
 
     def marked(gamma: Fraction) -> tuple[tuple[float, float], str]:

@@ -198,5 +198,7 @@ def feature_update(
         "reward-discounted",
         "discount-omitted",
     )
-    answer = answers.Table.of({"difference": error, **new}, places=places, rule=rule, mistakes=mistakes)
+    answer = answers.Table.of(
+        {"difference": error, **new}, places=places, rule=rule, mistakes=mistakes, printed=w
+    )
     return Worked(answer, [lines(working)])

@@ -68,6 +68,8 @@ def value_iteration_table(P: Table, gamma: Number, k: int, first: int = 1, place
         ("in-place-when-k-steps-asked", *BACKUP_MISTAKES),
         corner="$s$",
         headings={f"V{i}": f"$V_{{{i}}}$" for i in range(k + 1)},
+        from_zero=True,
+        states=list(P),
     )
     return Worked(answer, [_sweep_working(P, gamma, trace, i) for i in range(1, k + 1)])
 
@@ -89,6 +91,10 @@ def greedy_sets(steps: Steps, P: Table, V: Values, gamma: Number) -> dict[State,
     return {s: steps.best_actions(steps.q_row(P, V, s, gamma)) for s in live_states(P)}
 
 
+def forced_states(P: Table) -> set[State]:
+    return {s for s in P if len(P[s]) == 1}
+
+
 def decided(P: Table, greedy: Mapping[State, list[Action]]) -> dict[State, list[Action]]:
     """Values that tie every action, as all zeros may, are no grounds for follow-through credit."""
     return {s: tied for s, tied in greedy.items() if len(tied) < len(P[s])}
@@ -103,13 +109,15 @@ def greedy_actions(
         return decided(P, greedy_sets(steps, P, V | (source(own) if source else {}), gamma))
 
     best = greedy_sets(planning, P, V, gamma)
-    answer = answers.Policy(best, all_actions(P), every, rule=rule, mistakes=["discount-omitted"])
+    answer = answers.Policy(
+        best, all_actions(P), every, rule=rule, mistakes=["discount-omitted"], forced=forced_states(P)
+    )
     return Worked(answer, [backups(P, V, gamma, "One look-ahead from each state.")])
 
 
 def _row_of_values(P: Table, V: Values, places: int, symbol: Text) -> answers.Table:
     cells = {s: V[s] for s in live_states(P)}
-    return answers.Table.of(cells, places=places, corner="$s$", headings={ONLY_ROW: symbol})
+    return answers.Table.of(cells, places=places, corner="$s$", headings={ONLY_ROW: symbol}, states=list(P))
 
 
 def optimal_values(mdp: MDP, places: int = 2) -> Worked:
@@ -147,7 +155,9 @@ def optimal_policy(mdp: MDP, every: bool = False, source: Callable[[Own], Values
         wrong = any(abs(V[s] - solution.V[s]) * 100 > 1 for s in P)
         return decided(P, greedy_sets(steps, P, V, mdp.gamma)) if wrong else {}
 
-    answer = answers.Policy(best, all_actions(P), every, right_at if by_value else None, rule=rule)
+    answer = answers.Policy(
+        best, all_actions(P), every, right_at if by_value else None, rule=rule, forced=forced_states(P)
+    )
     return Worked(answer, [backups(P, solution.V, mdp.gamma, "One look-ahead on $V^*$.")])
 
 

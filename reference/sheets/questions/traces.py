@@ -8,7 +8,13 @@ from reference.content import Block, Text
 from reference.mdp import MDP, evaluate
 from reference.sheets import answers
 from reference.sheets.answers import Own, Steps
-from reference.sheets.questions.planning import decided, greedy_sets, in_tempting_order, policy_backups
+from reference.sheets.questions.planning import (
+    decided,
+    forced_states,
+    greedy_sets,
+    in_tempting_order,
+    policy_backups,
+)
 from reference.sheets.questions.whiteboard import Worked, all_actions, backups, live_states
 from reference.types import Number, Policy, Table
 
@@ -91,6 +97,9 @@ class _Trace:
             mistakes,
             corner="$s$",
             headings=headings,
+            from_zero=self.sweeps is not None,
+            forced=forced_states(self.P),
+            states=list(self.P),
         )
 
     def working(self) -> Iterator[Block]:

@@ -80,7 +80,11 @@ def warm_up(given: Parameters) -> Sequence[Section]:
         Part(
             "1.6",
             [f"Which two of these steps does policy iteration alternate between: {', '.join(STEPS)}?"],
-            Selection(STEPS, ["policy evaluation", "policy improvement"]),
+            Selection(
+                STEPS,
+                ["policy evaluation", "policy improvement"],
+                aliases={step.split()[-1]: step for step in STEPS},
+            ),
             ["Evaluation finds the current policy's values. Improvement makes the policy greedy on them."],
             notes=["The original is an open question. We offer a list."],
         ),
