@@ -140,12 +140,14 @@ def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
         names = (
             tuple(_mistakes(answer, typed, expected, wrong, _owns(answer, typed, context))) if wrong else ()
         )
-    if is_filler(answer, typed, wrong):
-        return Mark(Fraction(0), ("The same value throughout is not right, and earns nothing.",), names)
+    if filler := is_filler(answer, typed, wrong):
+        right, followed = set(), []
     unread = {
         place for place, cell in _cell_readings(answer, reading) if cell.value is None and cell.problems
     }
     remarks = list(_remarks(typed, expected, wrong, followed, unread, context.reveal))
+    if filler:
+        remarks.append("The same value throughout earns nothing, unless it is right.")
     if wrong and right & unchanged:
         remarks.append("Entries that stay as the question starts them earn nothing by themselves.")
     if isinstance(answer, Policy) and answer.right_at and wrong:
