@@ -169,10 +169,12 @@ class Draw:
         r = (
             r / 100 if self.theme.tol == Fraction(1, 10**9) else r
         )  # Small values leave only tol to allow for.
-        if self.theme.by_hand and self.theme.numbers == "very negative":  # A choice among values far below 0.
-            return {s: {Name("action", i): [(Fraction(1), s, r - 100 * (1 - i), False)] for i in range(2)}}
         if not leak:
-            return {s: {a: [(Fraction(1), s, r, False)]}} | ({end: {}} if self.theme.numbered else {})
+            rewards = [r]
+            if self.theme.by_hand and r < 0:  # A choice among values far below 0, with the best one last.
+                rewards = [r - 100, r] if r < -100 else [Fraction(x) for x in (-6, -5, -3)]
+            actions = {Name("action", i): [(Fraction(1), s, x, False)] for i, x in enumerate(rewards)}
+            return {s: actions} | ({end: {}} if self.theme.numbered else {})
         return {s: {a: [(1 - leak, s, r, False), (leak, end, Fraction(0), True)]}, end: {}}
 
     def values(self, P: Table) -> Values:

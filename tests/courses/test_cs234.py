@@ -3,7 +3,9 @@
 import pytest
 
 from autograder.assignment import load_assignment
+from autograder.audit.mistakes import try_mistakes
 from autograder.audit.right import STYLES, try_styles
+from autograder.suite import load_suite
 from tests.coding.helpers import graded
 
 CS234 = load_assignment("cs234")
@@ -17,6 +19,12 @@ def check(source, function):
 
 def test_all_three_generations_of_signatures_get_full_marks():
     assert [(style.score, style.points) for style in try_styles(CS234)] == [(20, 20)] * 3
+
+
+def test_every_mistake_in_policy_iteration_fails_a_visible_case():
+    """Otherwise `build` would pass or fail its audit by the luck of the seed."""
+    attempts = try_mistakes(CS234._replace(functions={"policy_iteration": 5}), load_suite(CS234))
+    assert len(attempts) > 50 and [attempt for attempt in attempts if not attempt.seen] == []
 
 
 @pytest.mark.parametrize(
