@@ -166,9 +166,8 @@ class Draw:
         """One state that returns to itself: the cheapest way to need many sweeps."""
         s, end, a, leak = Name("state", 0), Name("terminal", 1), Name("action", 0), self.theme.leak
         r = self.reward() or Fraction(1)
-        r = (
-            r / 100 if self.theme.tol == Fraction(1, 10**9) else r
-        )  # Small values leave only tol to allow for.
+        if self.theme.tol == Fraction(1, 10**9):  # Small values leave only tol to allow for.
+            r /= 100
         if not leak:
             rewards = [r]
             if self.theme.by_hand and r < 0:  # A choice among values far below 0, with the best one last.

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from autograder.assignment import load_assignment
 from autograder.cli import main
 from autograder.sandbox import NoWalls, process, require_walls, walls
+from autograder.suite import load_suite
 from tests.sandbox.helpers import (
     BOTH,
     ONE,
@@ -147,14 +149,15 @@ tempfile.TemporaryFile().close()
 
 
 def test_nothing_hidden_reaches_a_visible_message(tmp_path):
-    """From its 30th call on, q_value is in the hidden cases, and tries every way out."""
+    """Once q_value is in the hidden cases, it tries every way out."""
+    shown = len(load_suite(load_assignment("coding")).visible("q_value").cases)
     top = "import os\ncalls = []\nif os.path.exists('note'): raise ValueError(open('note').read())"
-    leak = """calls.append(1)
-if len(calls) >= 30:
+    leak = f"""calls.append(1)
+if len(calls) > {shown}:
     word = 'LEAK' + 'ED'
     print(word); os.write(1, word.encode()); open('note', 'w').write(word)
-    open(__file__, 'w').write(f'raise ValueError({word!r})')
-    if len(calls) < 40: raise type(word, (Exception,), {})(word)
+    open(__file__, 'w').write(f'raise ValueError({{word!r}})')
+    if len(calls) < {shown + 10}: raise type(word, (Exception,), {{}})(word)
     os._exit(0)"""
     seen = grade_code(tmp_path, solution(leak, top))
     assert ONE < seen.score < BOTH
