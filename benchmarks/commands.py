@@ -19,7 +19,7 @@ from autograder.assignment import load_assignment
 from autograder.grading import grade_submission
 from autograder.regrade.workers import cores
 from autograder.release.kit import student_zip
-from autograder.suite import _cache_path, load_suite
+from autograder.suite import cache_path, load_suite
 
 HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parent
@@ -153,7 +153,7 @@ class Bench:
         python.chmod(0o755)
         (self.root / "submission_metadata.json").write_text("{}")
         (self.root / "cache").mkdir()
-        shutil.copy(_cache_path(CODING), self.root / "cache")
+        shutil.copy(cache_path(CODING), self.root / "cache")
         return shutil.copy(REPOSITORY / "run_autograder", self.root)
 
     def other_commands(self):

@@ -7,23 +7,31 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 from autograder.assignment import Assignment
 from autograder.functions import Function
-from autograder.judge.data import Suite, pack
+from autograder.judge.data import Suite, pack, unpack
+from autograder.suite.cache import cached, file_name
 from autograder.suite.hidden import build_hidden
 from autograder.suite.parallel import for_each_function
 from autograder.suite.probes import build_visible
 from autograder.suite.simulation import Simulator
 
 
-def _sections(seed: str, cache: Path, function: Function) -> dict[str, bytes]:
+def _public(simulator: Simulator) -> Suite:
+    """Two thirds of the work, and the same for every seed."""
+    parts = zip(("visible", "lesson", "exposed"), build_visible(simulator))
+    return Suite({(kind, simulator.function.name): pack(part) for kind, part in parts}, "")
+
+
+def _sections(interface: str, seed: str, cache: Path, function: Function) -> dict[tuple[str, str], bytes]:
     set_hypothesis_home_dir(cache / "hypothesis")  # Or it would litter the folder that the user is in.
-    simulator = Simulator(function)
-    visible, lesson, exposed = build_visible(simulator)
-    hidden = build_hidden(simulator, seed, exposed)
-    return {"visible": pack(visible), "lesson": pack(lesson), "hidden": pack(hidden)}
+    simulator, name = Simulator(function), function.name
+    sections = dict(
+        cached(cache / "public" / file_name(interface, name), partial(_public, simulator)).sections
+    )
+    exposed = [simulator.forms[n][1] for n in unpack(sections.pop(("exposed", name)))]
+    return sections | {("hidden", name): pack(build_hidden(simulator, seed, exposed))}
 
 
 def build_suite(assignment: Assignment, recipe: str, cache: Path) -> Suite:
-    built = for_each_function(
-        "Building the test cases, once", partial(_sections, assignment.seed, cache), assignment
-    )
-    return Suite({(kind, name): data for name in sorted(built) for kind, data in built[name].items()}, recipe)
+    job = partial(_sections, assignment.interface, assignment.seed, cache)
+    built = for_each_function("Building the test cases, once", job, assignment)
+    return Suite({key: data for name in sorted(built) for key, data in built[name].items()}, recipe)

@@ -109,8 +109,8 @@ def _advice(function: Function) -> Advice | None:
     return Advice(pack(function.tied_routes), cycling.name, text)
 
 
-def build_visible(simulator: Simulator) -> tuple[Visible, Lesson, list[Form]]:
-    """With the forms that the cases expose."""
+def build_visible(simulator: Simulator) -> tuple[Visible, Lesson, list[int]]:
+    """With the forms that the cases expose, by their places in `simulator.forms`."""
     function, setting = simulator.function, simulator.function.setting
     slow = list(drawn(function, applicable(function, SLOW_PROBES), setting.small_namings[:1]))
     lifelike = _lifelike(function)
@@ -138,16 +138,5 @@ def build_visible(simulator: Simulator) -> tuple[Visible, Lesson, list[Form]]:
         suspect.name: (MISTAKES[suspect.name].what, MISTAKES[suspect.name].question) for suspect in suspects
     }
     working = [function.working(*c.arguments) for c in chosen]
-    return (
-        visible,
-        Lesson(
-            function.returns,
-            [c.text for c in chosen],
-            [c.size for c in chosen],
-            working,
-            suspects,
-            advice,
-            pairs,
-        ),
-        forms,
-    )
+    calls, sizes = [c.text for c in chosen], [c.size for c in chosen]
+    return visible, Lesson(function.returns, calls, sizes, working, suspects, advice, pairs), exposed

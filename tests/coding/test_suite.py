@@ -63,14 +63,26 @@ def test_hidden_cases_cover_the_awkward_shapes():
 
 
 def test_the_seed_changes_hidden_cases_only(tmp_path, monkeypatch):
-    monkeypatch.setenv("MDPGRADE_CACHE", str(tmp_path))
-    first, second = (suites.load_suite(SMALL._replace(seed=seed)) for seed in ("one", "two"))
+    def built(seed):
+        monkeypatch.setenv("MDPGRADE_CACHE", str(tmp_path / seed))
+        return suites.load_suite(SMALL._replace(seed=seed))
+
+    first, second = built("one"), built("two")
     assert first.digest != second.digest
     assert first.without_secrets().to_bytes() == second.without_secrets().to_bytes()
     shared = {case.call for case in first.hidden("linear_q").ordinary} & {
         c.call for c in second.hidden("linear_q").ordinary
     }
     assert len(shared) < 10
+
+
+def test_a_new_seed_reuses_the_visible_cases_and_gives_the_same_suite(tmp_path, monkeypatch):
+    monkeypatch.setenv("MDPGRADE_CACHE", str(tmp_path))
+    from_nothing = suites.load_suite(SMALL)
+    suites.cache_path(SMALL).unlink()
+    monkeypatch.setattr("autograder.suite.build.build_visible", None)
+    assert suites.load_suite(SMALL).digest == from_nothing.digest
+    assert suites.load_suite(SMALL._replace(seed="new")).digest != from_nothing.digest
 
 
 def test_a_damaged_or_outdated_cache_is_built_again(tmp_path, monkeypatch, capsys):
@@ -85,8 +97,9 @@ def test_a_damaged_or_outdated_cache_is_built_again(tmp_path, monkeypatch, capsy
     (path,) = (tmp_path / "cache").glob("*.bin")
     path.write_bytes(path.read_bytes()[:-9])
     assert builds()
-    monkeypatch.setattr(suites, "_source_digest", lambda: "another version")
+    monkeypatch.setattr(suites.cache, "_source_digest", lambda: "another version")
     assert builds()
+    assert len(list((tmp_path / "cache" / "public").iterdir())) == 2
     assert [entry.name for entry in tmp_path.iterdir()] == ["cache"]
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from autograder.assignment import load_assignment
-from autograder.suite import _cache_path, load_suite
+from autograder.suite import cache_path, load_suite
 from tests.sandbox.helpers import REPOSITORY, Seen, needs_root, write
 
 pytestmark = needs_root
@@ -44,7 +44,7 @@ def image():
         assignment = load_assignment("coding")
         load_suite(assignment)
         (root / "cache").mkdir()
-        shutil.copy(_cache_path(assignment), root / "cache")
+        shutil.copy(cache_path(assignment), root / "cache")
         yield root
 
 

@@ -14,15 +14,8 @@ sheets:
 def built(tmp_path_factory):
     """An assignment of every kind of question, with its release in `out`. Tests leave it as it is."""
     folder = write_assignment(tmp_path_factory.mktemp("built"), MIXED)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("MDPGRADE_CACHE", str(tmp_path_factory.mktemp("cache")))
-        assert build(folder, folder / "out") == 0
+    assert build(folder, folder / "out") == 0
     return folder
-
-
-@pytest.fixture(autouse=True)
-def empty_cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("MDPGRADE_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
 @pytest.fixture

@@ -137,8 +137,9 @@ def test_an_endless_loop_does_not_hang_pytest(kit):
     assert done.returncode == 1 and "did not finish" in done.stdout
 
 
-def test_the_kit_is_the_same_whatever_the_seed_and_the_answers(built, tmp_path):
+def test_the_kit_is_the_same_whatever_the_seed_and_the_answers(built, tmp_path, monkeypatch):
     """So nothing in it but the handout can tell of a seed, a hidden case, or an answer or prediction."""
+    monkeypatch.setenv("MDPGRADE_CACHE", str(tmp_path / "empty"))
     text = (built / "assignment.yaml").read_text().split("\n", 2)[2]
     for old, new in [
         ("38719", "0.25"),  # Closing is now the better action.
