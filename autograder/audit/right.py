@@ -1,7 +1,7 @@
 """Right work, submitted as a student's would be: each right style of code, and the sheets' own key."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
@@ -12,6 +12,7 @@ from autograder.errors import GraderFault
 from autograder.grading import grade_submission
 from autograder.interfaces import INTERFACES
 from autograder.marks import Grade
+from autograder.suite import load_suite
 
 STYLES = Path(__file__).with_name("styles")
 
@@ -24,12 +25,12 @@ class Style(NamedTuple):
     margin: float | None = None  # How many times slower its slowest call could be.
 
 
-def submit(assignment: Assignment, files: Mapping[str, str]) -> Grade:
+def submit(assignment: Assignment, files: Mapping[str, str], only: Collection[str] | None = None) -> Grade:
     """These files are our own, so they need no walls, and an audit works on any system."""
     with tempfile.TemporaryDirectory(prefix="mdpgrade-") as folder:
         for name, text in files.items():
             Path(folder, name).write_text(text, encoding="utf-8")
-        grade = grade_submission(Path(folder), assignment, isolation="none")
+        grade = grade_submission(Path(folder), assignment, only=only, isolation="none")
     if grade.fault:
         raise GraderFault(grade.fault)
     return grade
@@ -43,15 +44,16 @@ def as_style(name: str, grade: Grade) -> Style:
 
 
 def try_styles(assignment: Assignment) -> list[Style]:
-    def tried(source: Path) -> Style:
-        text = source.read_text(encoding="utf-8")
-        # A course's generations differ in which functions they have at all.
-        graded = {
-            name: p for name, p in assignment.functions.items() if name != "bellman_backup" or name in text
-        }
-        files = dict.fromkeys(INTERFACES[assignment.interface].files, text)
-        return as_style(source.stem, submit(assignment._replace(functions=graded, sheets=()), files))
+    def graded(text: str) -> list[str]:
+        """A course's generations differ in which functions they have at all."""
+        return [name for name in assignment.functions if name != "bellman_backup" or name in text]
 
-    sources = sorted((STYLES / assignment.interface).glob("*.py")) if assignment.functions else []
+    def tried(name: str) -> Style:
+        files = dict.fromkeys(INTERFACES[assignment.interface].files, texts[name])
+        return as_style(name, submit(assignment._replace(sheets=()), files, graded(texts[name])))
+
+    sources = sorted((STYLES / assignment.interface).glob("*.py"))
+    texts = {source.stem: source.read_text(encoding="utf-8") for source in sources}
+    load_suite(assignment)  # Or each thread would build it.
     with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(tried, sources))
+        return list(pool.map(tried, [name for name in texts if graded(texts[name])]))
