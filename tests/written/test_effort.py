@@ -39,3 +39,21 @@ def test_weights_still_follow_from_a_slip_in_the_difference():
 @pytest.mark.parametrize("threshold", ["0.495", "0.505", "0.4999"])
 def test_an_exact_threshold_allows_no_rounding(threshold):
     assert credit("chocolate/1.c.i", f"answer: gamma > {threshold}") == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("racing/2.5", "policy: Stop Stop Stop Stop Stop"),
+        ("samples/2.3", "CW CW CW"),
+        ("samples/2.3", "CW CW CCW"),
+        ("samples/1.a", "[1, 1, 1, '']"),
+        ("racing/2.6", "V: 9 9 9 9 9 8\npolicy: Move Move Move Move Move Move"),
+    ],
+)
+def test_a_guess_earns_nothing_however_near_it_comes(name, typed):
+    assert check(name, typed).verdict == "wrong_answer"
+
+
+def test_a_constant_that_took_work_is_a_slip():
+    assert credit("samples/9.2", "[11, 11, 11]") == F(2, 3)

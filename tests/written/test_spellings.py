@@ -5,7 +5,7 @@ import pytest
 from autograder.written.reading.kinds import read
 from autograder.yaml_text import load
 from reference.sheets.answers import Choice, Number, yes_no
-from tests.written.support import check, credit, key_of, mark_of
+from tests.written.support import check, credit, grade, key_of, mark_of, marked, visible
 
 
 @pytest.mark.parametrize(
@@ -63,3 +63,18 @@ def test_an_unreadable_cell_is_not_called_missing():
 def test_names_in_an_mdp_keep_their_case():
     transitions, _ = read({"kind": "mdp"}, load("gamma: 1\ntransitions:\n- s, go, S, 1, 1")).value
     assert transitions == {"s": {"go": [(1, "S", 1)]}, "S": {}}
+
+
+@pytest.mark.parametrize("row", ["0 {}", "{} 0", "{}"])
+def test_the_terminal_state_may_come_first_or_last(row):
+    rows = {
+        name: row.format(" ".join(cells.values())) for name, cells in key_of("chocolate")["1.b.i"].items()
+    }
+    assert credit("chocolate/1.b.i", str(rows)) == 1
+
+
+def test_later_parts_follow_from_a_row_with_its_terminal_last():
+    typed = "chocolate/1.b.i: {V2: 0 0 4/3 7/3 0 1 0 9 0}\nchocolate/1.b.iv: {8: b1}"
+    written = grade("chocolate", typed)
+    assert "follows rightly" in marked(written)["chocolate/1.b.iv"].feedback
+    assert "the last 0, not the first, for state 0" in visible(written)

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from autograder.written.marking.effort import Place, is_filler, share, starting_values, without_filler
+from autograder.written.marking.effort import (
+    Place,
+    all_tied,
+    is_filler,
+    share,
+    starting_values,
+    without_filler,
+)
 from autograder.written.marking.formulas import mark_formula, own_formula
 from autograder.written.marking.model import Context, Mark, matches, rational
 from autograder.written.reading.model import Amount, Reading
@@ -42,6 +49,19 @@ def typed_cells(answer: Ruled, reading: Reading) -> Entries:
             edge: x for edge, x in edges.items() if edge not in answer.ignored or answer.entries.get(edge)
         }
     return {p: cell.value for p, cell in _cell_readings(answer, reading) if cell.value is not None}
+
+
+def as_meant(answer: Ruled, reading: Reading) -> Reading:
+    """Of the two ways to read rows that list the terminal states, the one that is nearer the key."""
+    if reading.other is None:
+        return reading
+    key = cells(answer)
+
+    def agreeing(way: Reading) -> int:
+        typed = typed_cells(answer, way).items()
+        return sum(_agrees(cell, x, cell.value) for p, x in typed if isinstance(cell := key[p], Number))
+
+    return max(reading, reading.other, key=agreeing)
 
 
 def _marked_cells(answer: Ruled) -> dict[Place, Answer]:
@@ -92,7 +112,8 @@ def _own_cell(cell: Answer, given: Any, unrounded: bool) -> Any:
 
 def own_value(answer: Ruled, reading: Reading, unrounded: bool) -> Any:
     """What later work may follow from. The key stands in for filler, as it does for a blank."""
-    return _value_of(answer, without_filler(answer, typed_cells(answer, reading), cells(answer)), unrounded)
+    typed = typed_cells(answer, as_meant(answer, reading))
+    return _value_of(answer, without_filler(answer, typed, cells(answer)), unrounded)
 
 
 def _value_of(answer: Ruled, typed: Entries, unrounded: bool) -> Any:
@@ -107,6 +128,7 @@ def _value_of(answer: Ruled, typed: Entries, unrounded: bool) -> Any:
 
 
 def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
+    reading = as_meant(answer, reading)
     typed, expected = typed_cells(answer, reading), _marked_cells(answer)
     if isinstance(answer, Transitions):
         expected |= {edge: Number(0, answer.places) for edge in typed if edge not in expected}
@@ -152,7 +174,10 @@ def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
         remarks.append("Entries that stay as the question starts them earn nothing by themselves.")
     if isinstance(answer, Policy) and answer.right_at and wrong:
         remarks.append("A policy is judged by the values that following it earns, not by one look-ahead.")
-    return Mark(share(expected, {*right, *followed}, unchanged), tuple(remarks), names)
+    tied = all_tied(expected)
+    if wrong and right & tied and not filler:
+        remarks.append("A state where every action ties earns nothing by itself.")
+    return Mark(share(expected, {*right, *followed}, unchanged | tied), tuple(remarks), names)
 
 
 def _owns(answer: Ruled, typed: Entries, context: Context) -> tuple[Own, Own]:

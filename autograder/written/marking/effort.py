@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from autograder.written.marking.model import matches
 from autograder.written.reading.model import Amount
-from reference.sheets.answers import Answer, Number, Policy, Table
+from reference.sheets.answers import Answer, Choice, Number, Policy, Table
 from reference.sheets.predictions import Entries, Ruled, entries
 
 Place: TypeAlias = tuple[Any, ...]
@@ -22,13 +22,22 @@ def starting_values(answer: Ruled) -> Entries:
 
 
 def is_filler(answer: Ruled, typed: Entries, wrong: Collection[Place]) -> bool:
-    """One number or option throughout. Unless it is 0, a single wrong cell is taken for a slip."""
+    """One number or option throughout. One wrong cell is a slip, unless anyone might guess the value."""
     if not isinstance(answer, Table | Policy):
         return False
     numbers: Entries = {place: x.number for place, x in typed.items() if isinstance(x, Amount)}
     values = numbers or {place: x for place, x in typed.items() if type(x) is tuple}
     distinct = set(values.values())
-    return len(distinct) == 1 and len(values.keys() & wrong) > (distinct != {0})
+    # Between two cells, any slip may leave one value throughout.
+    guessed = distinct == {0} or (len(values) > 2 and (not numbers or distinct <= {1, -1}))
+    return len(distinct) == 1 and len(values.keys() & wrong) > (not guessed)
+
+
+def all_tied(expected: Mapping[Place, Answer]) -> set[Place]:
+    """Where one option is asked for and none is wrong."""
+    return {
+        p for p, cell in expected.items() if isinstance(cell, Choice) and len(cell.right) == len(cell.options)
+    }
 
 
 def without_filler(answer: Ruled, typed: Entries, expected: Mapping[Place, Answer]) -> Entries:
@@ -54,9 +63,9 @@ def without_filler(answer: Ruled, typed: Entries, expected: Mapping[Place, Answe
     return {place: given for place, given in typed.items() if place[0] not in idle}
 
 
-def share(places: Collection[Place], earned: set[Place], unchanged: set[Place]) -> Fraction:
-    """Only cells that take work earn. One that stays as printed costs its share if it is not right."""
-    if not (work := set(places) - unchanged):
+def share(places: Collection[Place], earned: set[Place], free: set[Place]) -> Fraction:
+    """Only cells that take work earn. Any other costs its share if it is not right."""
+    if not (work := set(places) - free):
         return Fraction(len(earned), len(places)) if places else Fraction(1)
-    lost = Fraction(len(unchanged - earned), len(places))
+    lost = Fraction(len(free - earned), len(places))
     return max(Fraction(0), Fraction(len(work & earned), len(work)) - lost)

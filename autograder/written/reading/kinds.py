@@ -73,18 +73,21 @@ def _argument(key: Node) -> str:
     return match[1] if match else ""
 
 
-def _without_terminals(items: list[Node], labels: Sequence[str], states: Sequence[str]) -> list[Node]:
-    """A row may list the terminal states too, each in its place with a 0 or nothing."""
-    ends = (item for s, item in zip(states, items) if s not in labels)
-    if len(items) == len(states) and all(
-        is_blank(end) or says_nothing(end) or re.fullmatch(r"0([.,]0+)?", flat(end)) for end in ends
-    ):
-        return [item for s, item in zip(states, items) if s in labels]
+def _without_terminals(
+    items: list[Node], labels: Sequence[str], orders: Sequence[Sequence[str]]
+) -> list[Node]:
+    """A row may list the terminal states too, each with a 0 or nothing. The first order to fit is taken."""
+    for states in orders:
+        ends = (item for s, item in zip(states, items) if s not in labels)
+        if len(items) == len(states) and all(
+            is_blank(end) or says_nothing(end) or re.fullmatch(r"0([.,]0+)?", flat(end)) for end in ends
+        ):
+            return [item for s, item in zip(states, items) if s in labels]
     return items
 
 
 def by_name(
-    node: Node, labels: Sequence[str], states: Sequence[str] = (), aliases: Mapping[str, str] = {}
+    node: Node, labels: Sequence[str], orders: Sequence[Sequence[str]], aliases: Mapping[str, str]
 ) -> tuple[dict[str, list[Node]], list[str]]:
     """What was typed for each label, by name or else in order, and the problems."""
     names, pairs = Names(labels, aliases), node.pairs
@@ -105,9 +108,9 @@ def by_name(
                 problems.append(f"line {key.line}: {names.unknown(flat(key, 200))}, so it was left out.")
         return found, problems
     items = node.items or [
-        Node(node.line, piece) for piece in _pieces(flat(node, 2000), len(labels), len(states or labels))
+        Node(node.line, piece) for piece in _pieces(flat(node, 2000), len(labels), *map(len, orders))
     ]
-    items = _without_terminals(items, labels, states)
+    items = _without_terminals(items, labels, orders)
     if len(labels) == 1 and len(items) > 1:
         items = [node]
     if len(items) != len(labels):
@@ -117,8 +120,28 @@ def by_name(
     return {name: [item] for name, item in zip(labels, items)}, []
 
 
-def _read_named(forms: Mapping[str, Form], node: Node, one_line: bool, columns: Form) -> Reading:
-    found, problems = by_name(node, list(forms), columns.get("states", ()), columns.get("aliases", {}))
+def _read_row(form: Form, node: Node) -> Reading:
+    """Only the key can tell whether a row with a 0 at each end has its terminal state first or last."""
+    cells, states = form["cells"], form.get("states", [])
+    orders = [states, [*cells, *(s for s in states if s not in cells)]]
+    reading = _read_named(cells, node, True, orders, form.get("aliases", {}))
+    if not states or orders[0] == orders[1]:
+        return reading
+    other = _read_named(cells, node, True, orders[::-1], form.get("aliases", {}))
+    if other.shown == reading.shown:
+        return reading
+    doubt = f" (or with the last 0, not the first, for state {', '.join(orders[1][len(cells) :])})"
+    return reading._replace(shown=reading.shown + doubt, other=other)
+
+
+def _read_named(
+    forms: Mapping[str, Form],
+    node: Node,
+    one_line: bool = False,
+    orders: Sequence[Sequence[str]] = (),
+    aliases: Mapping[str, str] = {},
+) -> Reading:
+    found, problems = by_name(node, list(forms), orders, aliases)
     readings = {name: read(form, *found.get(name, ())) for name, form in forms.items()}
     problems += [each for reading in readings.values() for each in reading.problems]
     if all(reading.value is None for reading in readings.values()):
@@ -160,7 +183,10 @@ def _read_table(form: Form, node: Node) -> Reading:
     rows = Names(form["rows"])
     if not any(rows.find(flat(key, 200)) for key, _ in node.pairs or ()):
         node = _regrouped(node, rows)
-    return _read_named(row_forms(form), node, one_line=False, columns={})
+    table = _read_named(row_forms(form), node)
+    if not any(row.other for row in (table.value or {}).values()):
+        return table
+    return table._replace(other=table._replace(value={r: row.other or row for r, row in table.value.items()}))
 
 
 def _read_either(form: Form, node: Node) -> Reading:
@@ -185,8 +211,8 @@ _READERS: Mapping[str, Callable[[Form, Node], Reading]] = {
     "graph": lists.read_graph,
     "mdp": lists.read_mdp,
     "integer policy": lists.read_integer_policy,
-    "row": lambda form, node: _read_named(form["cells"], node, one_line=True, columns=form),
-    "fields": lambda form, node: _read_named(form["fields"], node, one_line=False, columns={}),
+    "row": _read_row,
+    "fields": lambda form, node: _read_named(form["fields"], node, aliases=form.get("aliases", {})),
     "table": _read_table,
     "either": _read_either,
 }

@@ -1,5 +1,7 @@
 """The result of reading one answer."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -19,6 +21,7 @@ class Reading(NamedTuple):
     value: Any = None
     shown: str = "blank"
     problems: tuple[str, ...] = ()
+    other: Reading | None = None  # Of a row or table that reads differently with its terminal states last.
 
 
 class Amount(NamedTuple):

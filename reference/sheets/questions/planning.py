@@ -153,7 +153,9 @@ def optimal_policy(mdp: MDP, every: bool = False, source: Callable[[Own], Values
     def rule(steps: Steps, own: Own) -> dict[State, list[Action]]:
         V = solution.V | (source(own) if source else {})
         wrong = any(abs(V[s] - solution.V[s]) * 100 > 1 for s in P)
-        return decided(P, greedy_sets(steps, P, V, mdp.gamma)) if wrong else {}
+        greedy = decided(P, greedy_sets(steps, P, V, mdp.gamma)) if wrong else {}
+        # An action that is greedy on V* too is wrong only for looping, which no values excuse.
+        return {s: [a for a in tied if a not in solution.best_actions[s]] for s, tied in greedy.items()}
 
     answer = answers.Policy(
         best, all_actions(P), every, right_at if by_value else None, rule=rule, forced=forced_states(P)
