@@ -14,7 +14,7 @@ MAX_DEPTH = 25
 MAX_STEPS = 3000  # Finding where a sum ends may read a term twice.
 CONSTANT_BUDGET = 600
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_STARTS_FACTOR = {"name", "function", "e", "frac", "binom", *_CLOSERS, *ONE_ARGUMENT, *BINDERS}
+_STARTS_FACTOR = {"name", "function", "e", "frac", "binom", "pow", *_CLOSERS, *ONE_ARGUMENT, *BINDERS}
 ALWAYS = node("truth", value=True)
 _NO_NAMES = Vocabulary()
 
@@ -158,9 +158,11 @@ class _Parser:
         if kind in BINDERS:
             return self.binder(kind)
         name = token.value or kind
-        count = 2 if kind == "binom" else len(self.vocabulary.functions[name])
+        count = 2 if kind in ("binom", "pow") else len(self.vocabulary.functions[name])
         if len(arguments := self.arguments(count)) != count:
             raise Unreadable(f"{name} takes {count} argument{'s' * (count != 1)}, not {len(arguments)}")
+        if kind == "pow":
+            return node("^", *arguments)
         return node("call", *arguments, value=name, uses=token.value or "")
 
     def listed(self) -> list[Expression]:
@@ -192,29 +194,61 @@ class _Parser:
                 self.expect("^")
                 bounds.append(self.nested(self.atom))
             return self.over(kind, name, where, bounds, self.body(name))
+        if self.peek() not in _CLOSERS:
+            start, name = self.at, self.implied_index(kind, self.product())
+            self.at = start
+            return self.over(kind, name, ALWAYS, [], self.body(name))
         closer = _CLOSERS[self.expect(*_CLOSERS).kind]
         first = self.tokens[self.at]
-        fresh = first.kind == "name" and first.value not in [*self.vocabulary.variables, *self.bound]
-        if first.kind == "name" and self.peek(1) in (",", "in", *COMPARISONS) and (fresh or kind == "sum"):
+        fresh = first.kind == "name" and self.is_fresh(first.value)
+        if (
+            first.kind == "name"
+            and self.peek(1) in (",", "in", closer, *COMPARISONS)
+            and (fresh or kind == "sum")
+        ):
             name, where, bounds = self.index()
+            if self.take(closer):
+                return self.over(kind, name, where, bounds, self.body(name))
             self.expect(",")
             self.bound.append(name)
             arguments = [self.expression()]
             self.bound.pop()
         else:
-            arguments, name = self.listed(), ""
-            if len(arguments) == 1 and self.take("for"):
+            arguments, name = [self.expression()], ""
+            index_follows = (
+                self.peek() == "," and self.peek(1) == "name" and self.peek(2) in ("=", "in", closer)
+            )
+            if self.take("for") or (
+                index_follows and self.is_fresh(self.tokens[self.at + 1].value) and self.take(",")
+            ):
                 name, where, bounds = self.index()
                 where = self.disjunction() if self.take("if") else where
+            elif kind in ("max", "min") and self.take(","):
+                arguments += self.listed()
+            else:
+                name, where, bounds = self.implied_index(kind, arguments[0]), ALWAYS, []
         self.expect(closer)
-        if name:
-            return self.over(kind, name, where, bounds, arguments[0])
-        if kind not in ("max", "min") or len(arguments) < 2:
-            raise Unreadable(f"say what {kind} runs over, as in {kind}_a or {kind}(i = 1..n, ...)")
-        return node("call", *arguments, value=kind)
+        return (
+            self.over(kind, name, where, bounds, arguments[0])
+            if name
+            else node("call", *arguments, value=kind)
+        )
+
+    def is_fresh(self, name: str) -> bool:
+        return name not in [*self.vocabulary.variables, *self.vocabulary.functions, *self.bound]
+
+    def implied_index(self, kind: str, body: Expression) -> str:
+        """In max f(u, j), the one name that nothing else gives a value."""
+        if len(names := sorted(filter(self.is_fresh, body.free))) != 1:
+            doubt = f"it could be {' or '.join(names)}, so " if names else ""
+            raise Unreadable(f"{doubt}say what {kind} runs over, as in {kind}_a or {kind}(i = 1..n, ...)")
+        return names[0]
 
     def index(self) -> tuple[str, Expression, list[Expression]]:
         """Its name, its filter, and as many of its two bounds as stand here."""
+        if (self.peek(1), self.peek(2), self.peek(3)) == ("<=", "name", "<="):
+            start, _, name, _ = self.atom(), self.take("<="), self.expect("name").value, self.take("<=")
+            return name, ALWAYS, [start, self.terms()]
         name = self.expect("name").value
         if self.peek() != "=" and (token := self.take(*COMPARISONS)):
             return name, node(token.kind, node("name", value=name, uses=name), self.terms()), []

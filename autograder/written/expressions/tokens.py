@@ -1,44 +1,32 @@
-"""From typed text, with its Unicode signs and bits of LaTeX, to tokens."""
+"""From typed text to tokens."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from autograder.written.expressions.notation import INDEX_NAME, normalised
 from autograder.written.expressions.tree import BINDERS, Unreadable
 
 MAX_LENGTH = 1000
 ONE_ARGUMENT = ("sqrt", "exp", "ln", "abs", "floor", "ceil", "factorial")
 _WORDS = {
-    **{word: word for word in (*BINDERS, *ONE_ARGUMENT, "binom", "frac", "range", "e", "true", "false")},
+    **{
+        word: word
+        for word in (*BINDERS, *ONE_ARGUMENT, "binom", "pow", "frac", "range", "e", "true", "false")
+    },
     **{word: word for word in ("if", "else", "and", "or", "not", "for", "in")},
     **{"log": "ln", "otherwise": "else", "to": "..", "inf": "inf", "infty": "inf", "infinity": "inf"},
-}
-_SIGNS = str.maketrans(
-    {
-        **dict.fromkeys("−–—‒‐‑﹣", "-"), **dict.fromkeys("×·⋅∙•∗", "*"), **dict.fromkeys("÷⁄∕", "/"),
-        **dict.fromkeys("’‘′´`", "'"), **dict.fromkeys("$“”\"\u200b\ufeff", ""),
-        **dict.fromkeys("Σ∑", " sum"), "⌊": " floor(", "⌋": ")", "⌈": " ceil(", "⌉": ")",
-        "≤": "<=", "≥": ">=", "≠": "!=", "≈": "=", "~": "=", "←": "=",
-        "√": " sqrt ", "∏": " prod", "∈": " in ",
-        "∞": " inf ", "∧": " and ", "∨": " or ", "¬": " not ",
-    }
-)  # fmt: skip
-_LATEX = {
-    **dict.fromkeys(["left", "right", "limits", "big", "Big", "quad", "displaystyle"], ""),
-    **{"cdot": "*", "times": "*", "div": "/", "mid": "|", "approx": "=", "dfrac": "frac", "tfrac": "frac"},
-    **{"le": "<=", "leq": "<=", "ge": ">=", "geq": ">=", "ne": "!=", "neq": "!=", "lt": "<", "gt": ">"},
-    **{"land": " and ", "lor": " or "},
 }
 _OPERATORS = {"**": "^", "==": "=", "<>": "!=", "=<": "<=", "=>": ">=", "&&": "and", "&": "and", "||": "or"}
 _OPERATOR = re.compile(r"\*\*|[=!<>]=|<>|=[<>]|&&?|\|\||\.\.\.?|[-+*/^()\[\]{},|_<>=!%]")
 _NUMBER = r"(\d+ +\d+/\d+(?![\d.^])|(\d+(POINT(?!\.)\d*)?|\.\d+)([eE][-+]?\d{1,3}(?!\d))?)"
 _NUMBERS = {False: _NUMBER.replace("POINT", r"\."), True: _NUMBER.replace("POINT", r"(\.|,(?=\d))")}
-_INDEX_NAME = r"([A-Za-z](?:\d|_next|_?prime)?'*)"
-_INDEX = re.compile(rf"(?i:sum|prod|max|min)\s*[_({{]+\s*{_INDEX_NAME}|\bfor\s+{_INDEX_NAME}")
-_DECORATION = re.compile(r"\s*(\^?\*|\^\{\*\}|_k)(?=\s*[(\[])")  # V*(s) is V(s).
+_INDEX = re.compile(rf"(?i:sum|prod|max|min)\s*[_({{]+\s*{INDEX_NAME}|\bfor\s+{INDEX_NAME}")
+_ARGUMENT = re.compile(rf"[,(\[|<=]\s*{INDEX_NAME}\s*(?=[,)\]|<=])")  # Where else an index may first appear.
+_STAR = r"(?:\^?\*|\^\{\*\})"
+_DECORATION = re.compile(rf"\s*({_STAR}|_k)(?=\s*[(\[])")  # V*(s) is V(s).
 
 
 class Vocabulary(NamedTuple):
@@ -53,26 +41,28 @@ class Token(NamedTuple):
     value: Any = None
 
 
-def normalised(text: str) -> str:
-    text = re.sub("[⁰¹²³⁴-⁹⁺⁻ⁿᵏ]+", r"^(\g<0>)", text)
-    text = re.sub("[ₐ-ₜᵢ]+", r"_\g<0>", text)
-    text = re.sub("[¼-¾⅐-⅞]", r" \g<0>", text)  # Or 4½ would become 41/2.
-    text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).translate(_SIGNS)
-    text = re.sub("[Α-ω]", lambda m: unicodedata.name(m[0], "?").split()[-1].lower(), text)
-    text = re.sub(r"\\(?:text|mathrm|mathit|operatorname\*?)\{([^{}]*)\}", r"\1", text)
-    text = re.sub(r"\\([A-Za-z]+)|\\[,;! ]", lambda m: " " + _LATEX.get(m[1], m[1] or ""), text)
-    text = re.sub(r"(?i)arg[ _]*m(ax|in)", r"argm\1", text)
-    text = re.sub(r"[\^_]\s*\{?\s*pi\s*\}?\s*(?=\()", "", text)  # U^π(s) is U(s).
-    text = re.sub(r"_\s*\{\s*([\w']+)\s*\}", r"_\1 ", text)
-    return text.strip().removesuffix(".")
+def _spellings(name: str) -> str:
+    """The name in any letter case, with underscores anywhere and spaces where it has a gap."""
+    pieces = re.findall(r"[^\W_]+|[^\s_]", name)
+    spellings = ("_?".join(map(re.escape, piece)) for piece in pieces)
+    return r"[\s_]*".join(spellings)
 
 
 @lru_cache(maxsize=2048)
 def _pattern(name: str) -> re.Pattern[str]:
-    """The name in any letter case, with underscores anywhere and spaces where it has a gap."""
-    pieces = re.findall(r"[^\W_]+|[^\s_]", normalised(name))
-    spellings = ("_?".join(map(re.escape, piece)) for piece in pieces)
-    return re.compile(r"[\s_]*".join(spellings) + "(?!')", re.IGNORECASE)
+    """A name such as U(A) may also be U*(A), U[A] or U_A."""
+    spellings = _spellings(name := normalised(name))
+    if call := re.fullmatch(r"(\w+)\((.+)\)", name):
+        head, inner = (rf"{_spellings(part)}\s*" for part in call.groups())
+        forms = (
+            rf"\(\s*{inner}\)",
+            rf"\(\({inner}\)\)",
+            rf"\[\s*{inner}\]",
+            rf"_{inner}\b",
+            rf"_\{{{inner}\}}",
+        )
+        spellings = rf"{head}{_STAR}?[\s_]*?(?:{'|'.join(forms)})"
+    return re.compile(spellings + "(?!')", re.IGNORECASE)
 
 
 def tokenize(text: str, vocabulary: Vocabulary, decimal_comma: bool) -> list[Token]:
@@ -81,6 +71,11 @@ def tokenize(text: str, vocabulary: Vocabulary, decimal_comma: bool) -> list[Tok
         if function[:1] == "P" and function[1:]:  # P(X = x) is PX(x).
             text = re.sub(rf"(?i)\bPr?\s*[(\[]\s*{re.escape(function[1:])}\s*==?", f"{function}(", text)
     indices = [first or second for first, second in _INDEX.findall(text)]
+    if re.search("(?i)sum|prod|max|min", text):
+        taken = {name.lower() for name in [*indices, *vocabulary.variables, *vocabulary.functions]}
+        indices += [name for name in _ARGUMENT.findall(text) if name.lower() not in {*taken, "e"}]
+    if "x" not in {name.lower() for name in [*indices, *vocabulary.variables, *vocabulary.aliases]}:
+        text = re.sub(r"(?<=[\w)])\s+x\s+(?=[\w(])", "*", text)
     every_domain = (domain for domains in vocabulary.functions.values() for domain in domains)
     domains = [domain for domain in every_domain if re.search(rf"\bin +{re.escape(domain)}\b", text)]
     known = {name: Token("name", name, name) for name in [*indices, *domains, *vocabulary.variables]}

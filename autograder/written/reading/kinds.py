@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from autograder.written.expressions.tree import Unreadable
-from autograder.written.reading import lists, values
+from autograder.written.reading import formulas, lists, values
 from autograder.written.reading.model import (
     Form,
     Reading,
@@ -18,6 +18,7 @@ from autograder.written.reading.names import Names
 from autograder.yaml_text import Node
 
 MAY_BE_EMPTY = ("set", "transitions", "graph", "either")
+_NEXT_NAME = re.compile(r"(?:[,;\n]\s*|\s+and\s+|\s+)(?=([^\s,;:=()]+(?:\([^()]*\))?)\s*[:=])")
 
 
 def read(form: Form, *typed: Node) -> Reading:
@@ -49,6 +50,10 @@ def _read(form: Form, node: Node) -> Reading:
 def _pieces(text: str, *counts: int) -> list[str]:
     """A row on one line, with whichever separator gives it the right length."""
     text = text.strip().strip("|")
+    if counts[0] > 1 and re.fullmatch(r"\([^()]*,[^()]*\)", text):
+        text = text[1:-1]
+    if same := re.fullmatch(r"(?i)(?:all\s+(\S+)|(0))", text):
+        return [same[1] or same[2]] * counts[0]
     ways = [split_outside_brackets(text, separator) for separator in ("\n", ";", "|")]
     ways += [re.split(r",\s+(?![^()]*\))", text), split_outside_brackets(text, ",")]
     ways.append([] if re.search(r",\s|[;|]", text) else text.split())
@@ -58,8 +63,10 @@ def _pieces(text: str, *counts: int) -> list[str]:
 
 
 def _named_pieces(node: Node, names: Names) -> list[tuple[Node, Node]] | None:
-    """From `A = 1, B = 2` or `A:1 B:2`."""
-    pieces = re.split(r"(?:[,;]\s+|[;\n]\s*)(?![^()]*\))|\s+(?=\w+:\S)", (node.text or "")[:2000].strip())
+    """From `A = 1, B = 2` or `A:1 B:2`. YAML also joins such lines with spaces."""
+    text = re.sub("[ \t]+", " ", (node.text or "")[:2000])
+    text = _NEXT_NAME.sub(lambda gap: "\n" if names.find(gap[1]) else gap[0], text)
+    pieces = re.split(r"(?:[,;]\s+|[;\n]\s*)(?![^()]*\))|\s+(?=\w+:\S)", text.strip())
     matches = [re.fullmatch(r"([^:=]+)[:=](.*)", piece) for piece in pieces]
     pairs = [
         (Node(node.line, m[1]), Node(node.line, m[2].strip())) for m in matches if m and names.find(m[1])
@@ -69,8 +76,17 @@ def _named_pieces(node: Node, names: Names) -> list[tuple[Node, Node]] | None:
 
 def _argument(key: Node) -> str:
     """A from V(A)."""
-    match = re.fullmatch(r"[^()]{1,8}\((.*)\)", flat(key, 200))
+    match = re.fullmatch(r"[^()]{0,8}\((.*)\)", flat(key, 200))
     return match[1] if match else ""
+
+
+def _named_by(keys: list[Node], names: Names) -> list[str | None]:
+    """A key that is only like a name stands for it if no other key might."""
+    found = [names.find(flat(key, 200)) or names.find(_argument(key)) for key in keys]
+    if len(keys) > 2 * len(names.names):  # Each guess takes time.
+        return found
+    likely = [name or names.find_like(flat(key, 200)) for name, key in zip(found, keys)]
+    return [like if likely.count(like) == 1 else name for name, like in zip(found, likely)]
 
 
 def _without_terminals(
@@ -101,14 +117,15 @@ def by_name(
     if pairs := pairs or _named_pieces(node, names):
         found: dict[str, list[Node]] = {}
         problems: list[str] = []
-        for key, value in pairs:
-            if (name := names.find(flat(key, 200)) or names.find(_argument(key))) is not None:
+        for name, (key, value) in zip(_named_by([key for key, _ in pairs], names), pairs):
+            if name is not None:
                 found.setdefault(name, []).append(value)
             elif len(problems) < 10:
                 problems.append(f"line {key.line}: {names.unknown(flat(key, 200))}, so it was left out.")
         return found, problems
     items = node.items or [
-        Node(node.line, piece) for piece in _pieces(flat(node, 2000), len(labels), *map(len, orders))
+        Node(node.line, piece)
+        for piece in _pieces(flat(node, 2000), len(labels), *(len(order) for order in orders if order))
     ]
     items = _without_terminals(items, labels, orders)
     if len(labels) == 1 and len(items) > 1:
@@ -164,11 +181,13 @@ def row_forms(form: Form) -> dict[str, Form]:
 
 
 def _regrouped(node: Node, rows: Names) -> Node:
-    """A table that was typed by columns, or cell by cell as Q(s, a), with its rows outermost."""
+    """A table that was typed by columns, or cell by cell as Q(s, a) or V1(s), with its rows outermost."""
     cells = []
     for key, inner in node.pairs or ():
         if len(place := split_outside_brackets(_argument(key), ",")) == 2:
             cells.append((Node(key.line, place[0]), Node(key.line, place[1]), inner))
+        elif place[0] and rows.find(head := flat(key, 200).partition("(")[0]) and not inner.pairs:
+            cells.append((Node(key.line, head), Node(key.line, place[0]), inner))
         else:
             cells += [(row, key, cell) for row, cell in inner.pairs or ()]
     grouped: dict[str | None, tuple[Node, list[tuple[Node, Node]]]] = {}
@@ -183,10 +202,24 @@ def _read_table(form: Form, node: Node) -> Reading:
     rows = Names(form["rows"])
     if not any(rows.find(flat(key, 200)) for key, _ in node.pairs or ()):
         node = _regrouped(node, rows)
+    if len(rows.names) == 1 and node.pairs:  # The only row may go unnamed.
+        columns = Names(form["rows"][rows.names[0]], form.get("aliases", {}))
+        if all(columns.find(flat(key, 200)) and not rows.find(flat(key, 200)) for key, _ in node.pairs):
+            node = Node(node.line, pairs=[(Node(node.line, rows.names[0]), node)])
     table = _read_named(row_forms(form), node)
     if not any(row.other for row in (table.value or {}).values()):
         return table
     return table._replace(other=table._replace(value={r: row.other or row for r, row in table.value.items()}))
+
+
+def _read_fields(form: Form, node: Node) -> Reading:
+    """One line `a <= U <= b` gives two fields that are bounds."""
+    ends = {field.get("bound"): name for name, field in form["fields"].items()}
+    if node.text and ends.keys() == (bounds := formulas.bounds_in(node.text)).keys():
+        node = Node(
+            node.line, pairs=[(Node(node.line, ends[end]), Node(node.line, x)) for end, x in bounds.items()]
+        )
+    return _read_named(form["fields"], node, aliases=form.get("aliases", {}))
 
 
 def _read_either(form: Form, node: Node) -> Reading:
@@ -203,16 +236,16 @@ _READERS: Mapping[str, Callable[[Form, Node], Reading]] = {
     "choice": values.read_choice,
     "actions": values.read_choice,
     "set": values.read_set,
-    "formula": values.read_formula,
-    "condition": values.read_condition,
-    "equation": values.read_equation,
+    "formula": formulas.read_formula,
+    "condition": formulas.read_condition,
+    "equation": formulas.read_equation,
     "function": values.read_function,
     "transitions": lists.read_transitions,
     "graph": lists.read_graph,
     "mdp": lists.read_mdp,
     "integer policy": lists.read_integer_policy,
     "row": _read_row,
-    "fields": lambda form, node: _read_named(form["fields"], node, aliases=form.get("aliases", {})),
+    "fields": _read_fields,
     "table": _read_table,
     "either": _read_either,
 }

@@ -9,6 +9,7 @@ from autograder.written.expressions.evaluation import MAX_BITS, Evaluator
 from autograder.written.expressions.parser import parse
 from autograder.written.expressions.tokens import Vocabulary
 from autograder.written.expressions.tree import COMPARISONS, Unreadable
+from autograder.written.reading.formulas import OTHERWISE
 from autograder.written.reading.model import (
     Amount,
     Form,
@@ -21,7 +22,7 @@ from autograder.written.reading.model import (
     split_outside_brackets,
 )
 from autograder.written.reading.names import Names
-from autograder.written.reading.values import OTHERWISE, amount, show_number
+from autograder.written.reading.values import amount, show_number
 from autograder.yaml_text import Node
 
 MAX_LINES = 1000
@@ -30,6 +31,7 @@ MAX_STATES = 12
 MAX_TRANSITIONS = 100
 LARGEST_TERM = 10**6  # Of a fraction in a student's MDP.
 FURTHEST_STATE = 50  # That a policy's cases may name.
+_NEXT_ENTRY = re.compile(r"(?<=[\d)])[,;]? (?=[TPR]\([^()]*,)")  # YAML joins lines that have no dash.
 
 
 def _lines(node: Node, joint: str, path: str = "") -> Iterator[tuple[int, str]]:
@@ -44,7 +46,7 @@ def _lines(node: Node, joint: str, path: str = "") -> Iterator[tuple[int, str]]:
     lines = (node.text or "").split("\n")
     for i, line in enumerate(lines, node.line + (len(lines) > 1)):
         if not is_blank(Node(i, line)):
-            yield i, path + line.strip().removeprefix("- ")
+            yield from ((i, path + each) for each in _NEXT_ENTRY.split(line.strip().removeprefix("- ")))
 
 
 def _each_line(node: Node, joint: str, read: Callable[[str], None]) -> tuple[str, ...]:
@@ -63,6 +65,7 @@ def _each_line(node: Node, joint: str, read: Callable[[str], None]) -> tuple[str
 
 def _columns(text: str, *names: str) -> list[str]:
     """From `X, go, Y, 0.8`, `X go Y 0.8` or `T(X, go, Y) = 0.8`. The last may hold a decimal comma."""
+    text = re.sub(r"^[TP]\(([^|]*)\|([^|]*)\)(?=\s*[=,:])", r"T(\2, \1)", text)
     text = re.sub(r"^[TPR]?\((.*,.*,.*)\)\s*[=,:]\s*([^,]*(,\d+)?)$", r"\1, \2", text)
     text = re.sub(r"^\(([^()]*)\)$", r"\1", text).replace("->", "→")
     for separators in (";|\t", ",:=→", " "):
@@ -100,7 +103,7 @@ def read_graph(form: Form, typed: Node) -> Reading:
     nodes, edges = Names.of(form), set()
 
     def read(text: str) -> None:
-        for path in split_outside_brackets(text, ",;"):
+        for path in split_outside_brackets(re.sub(r",? and ", ",", text), ",;"):
             pieces = re.split(r"(-+>|=>|→|<-+|←)", path)
             require(pieces[1:], "write each edge with an arrow, as A -> B")
             for arrow, (left, right) in zip(pieces[1::2], pairwise(map(nodes.one, pieces[::2]))):
@@ -173,16 +176,22 @@ def read_integer_policy(form: Form, typed: Node) -> Reading:
     cases: list[tuple[set[int], str]] = []
 
     def read(text: str) -> None:
-        text = re.sub(r"(?i),?\s+and\s+(?=\w+\s+(?:if|when|for|at|otherwise)\b)", "; ", text)
+        text = re.sub(
+            r"(?i)^(pi|π)\*?(\(s\))?\s*=|(?<=\d)\s*(,? then |=>)", lambda m: ": " if m[3] else "", text
+        )
+        text = re.sub(r"(?i),?\s+and\s+(?=\w+\s+(?:if|when|where|for|at|otherwise)\b)", "; ", text)
         text = re.sub(r"(?i)((?::|->|→)\s*[a-z]+),?\s+and\s+", r"\1; ", text)
         for case in split_outside_brackets(
             re.sub(r"(?i)[,;]?\s+(else|otherwise)\s+(?=\w)", r"; ", text), ",;"
         ):
             case = re.sub(r"(?i)\s+otherwise$|^(else|otherwise)\s+", "", case)
-            if match := re.fullmatch(r"(?i)(.+?)\s+(?:if|when|for|at)\s+(.+)", case):
+            if match := re.fullmatch(r"(?i)(.+?)\s+(?:if|when|where|for|at)\s+(.+)", case):
                 action, condition = match.groups()
             else:
                 condition, _, action = re.sub("->|→", ":", case).rpartition(":")
+                if actions.find(condition):
+                    condition, action = action, condition
+                condition = re.sub(r"(?i)^(if|when|where|for|at)\s", "", condition)
             require(len(cases) < 2 * len(_WINDOW), "it has too many cases")
             if states := _states_where(condition.strip() or "else") - set(form["terminals"]):
                 cases.append((states, actions.one(action)))

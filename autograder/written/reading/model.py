@@ -12,7 +12,10 @@ from autograder.yaml_text import Node
 
 Form: TypeAlias = Mapping[str, Any]
 BLANKS = ("", "?", "...", "-", "todo")
-NOTHING = ("none", "nothing", "empty", "empty set", "the empty set", "{}", "[]", "∅", "ø")
+NOTHING = (
+    *("none", "nothing", "nowhere", "no pairs", "none of them", "there are none"),
+    *("empty", "empty set", "the empty set", "{}", "[]", "∅", "ø", "\\emptyset", "\\varnothing"),
+)
 
 
 class Reading(NamedTuple):

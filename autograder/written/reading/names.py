@@ -15,6 +15,10 @@ _SIGNS = str.maketrans(
     | {"↑": " up ", "↓": " down ", "←": " left ", "→": " right "}
 )
 _WORD = re.compile(r"(?<!\w)-?\d+(?:\.\d+)?|\d+|[^\W\d_]+|(?<=\w)'+|[<>=+]")
+_IDLE = {  # Words that leave a choice as it is. None of them may deny or hedge.
+    *("and", "or", "+", "then", "only", "a", "an", "the", "it", "he", "is", "be", "should", "go", "take"),
+    *("method", "methods", "gamma", "epsilon"),
+}
 _DIRECTIONS = (("up", "north"), ("right", "east"), ("down", "south"), ("left", "west"))
 
 
@@ -25,6 +29,12 @@ def _words(text: str) -> list[str]:
 def _key(words: Iterable[str]) -> str:
     """Letter case, spaces and punctuation do not count, but (1, 12) stays apart from (11, 2)."""
     return "".join(f" {word} " if word[-1].isdigit() else word for word in words)
+
+
+def _within(some: list[str], words: list[str]) -> bool:
+    """In the same order. A bare number is too little to go by."""
+    rest = iter(words)
+    return any(word.isalpha() for word in some) and all(word in rest for word in some)
 
 
 def _compass(names: Iterable[str]) -> dict[str, str]:
@@ -48,6 +58,11 @@ class Names:
         self._keys: dict[str, set[str]] = {}
         for name in self.names:
             self._keys.setdefault(_key(_words(name)), set()).add(name)
+        self._starts = (
+            [(key, name) for key, each in self._keys.items() for name in each],
+            # The start of a phrase, as `not` of `not yet`, may mean something else.
+            [(_key(_words(alias)), name) for alias, name in aliases.items() if " " not in alias],
+        )
         for alias, name in aliases.items():
             self._keys.setdefault(_key(_words(alias)), {name})
 
@@ -69,8 +84,16 @@ class Names:
         if (name := self.find(text)) is not None:
             return name
         start = _key(_words(text[:MAX_LENGTH]))
-        found = {name for key, names in self._keys.items() if key.startswith(start) for name in names}
+        own, others = ({name for key, name in keys if key.startswith(start)} for keys in self._starts)
+        found = own or others
         return found.pop() if len(found) == 1 and start[-1:].isalpha() else None
+
+    def find_like(self, text: str) -> str | None:
+        """The one name whose words are among the text's, or the reverse: V(4) for V_k(4)."""
+        words = _words(text[:MAX_LENGTH])
+        spellings = ((_words(spelling), name) for spelling, name in self._exact.items())
+        found = {name for its, name in spellings if _within(its, words) or _within(words, its)}
+        return found.pop() if len(found) == 1 else None
 
     def one(self, text: str) -> str:
         if (name := self.find_start(text)) is None:
@@ -95,7 +118,7 @@ class Names:
         while words:
             runs = ((n, self.find(" ".join(words[:n]))) for n in range(min(len(words), _LONGEST_NAME), 0, -1))
             count, name = next((run for run in runs if run[1] is not None), (1, None))
-            if name is not None or words[0] not in ("and", "or"):
+            if name is not None or words[0] not in _IDLE:
                 found.append(name or self.find_start(words[0]))
             words = words[count:]
         return [] if None in found else found

@@ -1,6 +1,5 @@
 """A whole answers.yaml, part by part."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from autograder.yaml_text import Node
 
 ANSWER, REASONING = "answer", "reasoning"
 MAX_PROSE = 10_000
-_BECAUSE = re.compile(r"(?i)([^,.:;]{1,40}?)[,.:; -]{1,4}(because|since)\b")
+_LONGEST_OPTION = 3  # In words.
 _KEYS = Names([ANSWER, REASONING], dict.fromkeys(["reason", "why", "working", "explanation"], REASONING))
 
 
@@ -62,10 +61,8 @@ def _read_part(form: Form, nodes: Sequence[Node]) -> PartReading:
         elif rest:
             reasons.append(Node(node.line, pairs=rest))
     reading = read(form["answer"], *answers)
-    if reading.problems and form["prose"] and form["answer"]["kind"] == "choice" and len(answers) == 1:
-        line, text = answers[0].line, flat(answers[0], MAX_PROSE)
-        if (match := _BECAUSE.match(text)) and (start := read(form["answer"], Node(line, match[1]))).value:
-            reading, reasons = start, [Node(line, text), *reasons]
+    if form["prose"] and form["answer"]["kind"] == "choice":  # Reasons may follow the option itself.
+        reasons = [answer for answer in answers if flat(answer, 200).split()[_LONGEST_OPTION:]] + reasons
     return PartReading(reading, _prose(reasons))
 
 

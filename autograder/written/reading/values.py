@@ -7,9 +7,10 @@ from decimal import Context
 from fractions import Fraction
 
 from autograder.written.expressions.evaluation import Evaluator
+from autograder.written.expressions.notation import normalised
 from autograder.written.expressions.parser import CONSTANT_BUDGET, parse
-from autograder.written.expressions.tokens import MAX_LENGTH, Vocabulary, normalised
-from autograder.written.expressions.tree import Expression, Unreadable, node, spelled
+from autograder.written.expressions.tokens import MAX_LENGTH
+from autograder.written.expressions.tree import Unreadable
 from autograder.written.reading.model import (
     Amount,
     Form,
@@ -22,13 +23,20 @@ from autograder.written.reading.model import (
 from autograder.written.reading.names import Names
 from autograder.yaml_text import Node
 
-OTHERWISE = ("otherwise", "else", "default")
 MAX_CODE = 20_000
 _PLAIN = re.compile(r"-?\d{1,30}(\.\d{1,30}|/[1-9]\d{0,30})?", re.ASCII)
 _THOUSANDS = re.compile(r"-?\d{1,3}((,\d{3}){2,}|(,\d{3})+\.\d+)")
 _TIMES = re.compile(r"(?<=[\d)])(?<!^0)\s*[xX]\s*(?=[-−\d(.])")
-_INTERVAL = re.compile(r"(\w+'?)\s+in\s*([(\[])([^,;]+)[,;]([^,;]+?)([)\]])(?=\s*($|and\b|or\b))")
-_REMARK = re.compile(r"(?is)(\w+)(?:\s+(?:γ|\\?gamma|it)\.?|(?:\s*[,.;:(–—-]|\s+(?:because|since)\b)(.+))")
+_TWICE = re.compile(r"(-?[\d./]+) \((-?[\d./^]+)\)")
+_PADDING = re.compile(
+    r"(?i)^(about|approx(imately|\.)?|roughly)\s|\s(polic(y|ies)|sweeps?|iterations?|steps?)\.?$"
+    r"|\s\((unchanged|same|no change|rounded|(to )?\d ?(d\.?p\.?|decimal places))\)$"
+)
+_REASON = re.compile(r"(?is)(.{1,40}?)(?:[,.;:]?\s+(?:because|since)\b(.+)|\s\((?:tie|[-+\d./ ]+)\))")
+_REMARK = re.compile(r"(?is)(\w+)(\s*[,.;:(–—-].+|\s+(?:they|it|we|there|such)\s.+)")
+_NO_AS_ADJECTIVE = re.compile(
+    r"(?i)(?<!\bor )\bno (?!(?:or|if|but|when|unless|otherwise|idea|clue)\b)(?=[a-z])"
+)
 
 
 def show_number(x: Fraction) -> str:
@@ -39,9 +47,14 @@ def show_number(x: Fraction) -> str:
     return str(x) if short else f"about {Context(prec=7).plus(near)}"
 
 
-def _sides(text: str) -> list[str]:
+def sides_of(text: str) -> list[str]:
     require(len(text) <= MAX_LENGTH, f"it is longer than {MAX_LENGTH} characters")
     return split_outside_brackets(normalised(text), "=")
+
+
+def is_working(side: str) -> bool:
+    """Whether a side before the result may go unread: it must not hold an answer of its own."""
+    return not (re.search(r"(?i)\b(or|and)\b", side) or split_outside_brackets(side, ",;")[1:])
 
 
 def amount(text: str) -> Amount:
@@ -49,20 +62,29 @@ def amount(text: str) -> Amount:
     text = text.strip()
     if _PLAIN.fullmatch(text):
         return Amount(Fraction(text), int("/" not in text))
-    amounts, text = [], _TIMES.sub("*", text) if len(text) <= MAX_LENGTH else text
-    for i, side in enumerate(sides := _sides(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text)):
+    if twice := _TWICE.fullmatch(text):
+        first, second = map(amount, twice.groups())
+        # As a product, 0.857 (6/7) would be a number times itself.
+        if re.search(r"[/^]", text) and abs(first.number - second.number) * 200 <= 1:
+            return second if first.roundings else first
+    amounts: list[Amount] = []
+    text = _TIMES.sub("*", _PADDING.sub("", text)) if len(text) <= MAX_LENGTH else text
+    for i, side in enumerate(
+        sides := sides_of(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text)
+    ):
         try:
             expression = parse(side)
         except Unreadable:
-            if i or len(sides) == 1 or not re.match("[A-Za-z]|$", side):
+            if amounts or i == len(sides) - 1 or not (re.search("[A-Za-z]|^$", side) and is_working(side)):
                 raise
             continue
         require(not expression.is_condition, "a number is expected")
         rounded = expression.has_decimal or expression.height <= 1 + (expression.op == "negate")
         amounts.append(Amount(Evaluator(CONSTANT_BUDGET).value(expression, {}), int(rounded)))
-    first = amounts[0].number
-    require(all(abs(other.number - first) * 20 <= 1 for other in amounts), "its two sides are not equal")
-    return amounts[0]
+    result = amounts[0].number
+    require(all(abs(other.number - result) * 20 <= 1 for other in amounts), "its two sides are not equal")
+    # Working such as 1801/2100 = 0.857 may have been rounded on the way.
+    return Amount(result, amounts[0].roundings or int(bool(re.search(r"\d[.,]\d", sides[-1]))))
 
 
 def read_number(form: Form, typed: Node) -> Reading:
@@ -73,13 +95,17 @@ def read_number(form: Form, typed: Node) -> Reading:
     return Reading(found, show_number(found.number) + doubt)
 
 
-def _one_of_two(names: Names, text: str) -> tuple[str, ...]:
-    """From `either`, or from an option with words after it that do not bring in the other."""
-    if text.strip().rstrip(".").lower() in ("either", "both"):
+def _among_words(names: Names, text: str) -> tuple[str, ...]:
+    """From `either`, or from an option with words after it that cannot change its meaning."""
+    two, word = len(names.names) == 2, text.rstrip(".").lower()
+    if word in ("any", "all") or (two and word in ("either", "both", "tie")):
         return tuple(names.names)
-    if (match := _REMARK.fullmatch(text.strip())) and (name := names.find(match[1])):
-        words = re.findall(r"\w+", match[2] or "")
-        if len(words) != 1 and {names.find(word) for word in words} <= {None, name}:
+    if (match := _REASON.fullmatch(text)) and (name := names.find(match[1])):
+        return (name,)
+    if two and (match := _REMARK.fullmatch(text)) and (name := names.find(match[1])):
+        words = re.findall(r"\w+", _NO_AS_ADJECTIVE.sub("", match[2]))
+        # A lone word after a comma may be the other option, misspelt.
+        if (len(words) != 1 or "(" in match[2]) and {names.find(word) for word in words} <= {None, name}:
             return (name,)
     return ()
 
@@ -89,7 +115,7 @@ def read_choice(form: Form, typed: Node) -> Reading:
     try:
         chosen = names.many(text)
     except Unreadable:
-        if len(names.names) != 2 or len(text) > MAX_LENGTH or not (chosen := _one_of_two(names, text)):
+        if len(text) > MAX_LENGTH or not (chosen := _among_words(names, text.strip())):
             raise
     return Reading(chosen, (", " if form.get("every") else " or ").join(chosen))
 
@@ -98,59 +124,6 @@ def read_set(form: Form, typed: Node) -> Reading:
     names, text = Names.of(form), re.sub(r"\bQ\*? ?(?=\()", "", flat(typed))  # Q(s, a) names the pair.
     chosen = () if says_nothing(typed) and names.find(text) is None else names.many(text)
     return Reading(chosen, "{" + ", ".join(chosen) + "}" if chosen else "the empty set")
-
-
-def _vocabulary(form: Form) -> Vocabulary:
-    return Vocabulary(form["variables"], form.get("functions", {}), form["aliases"])
-
-
-def _by_cases(typed: Node, vocabulary: Vocabulary) -> Expression:
-    """A mapping from conditions to formulas. The last case covers whatever is left."""
-    *cases, (last, value) = [(flat(key), flat(value)) for key, value in typed.pairs or ()]
-    expression = parse(value, vocabulary)
-    if last.lower() not in OTHERWISE:
-        undefined = node("/", parse("1"), parse("0"))
-        expression = node("if", expression, parse(last, vocabulary), undefined)
-    for condition, value in reversed(cases):
-        expression = node("if", parse(value, vocabulary), parse(condition, vocabulary), expression)
-    return expression
-
-
-def read_formula(form: Form, typed: Node) -> Reading:
-    """A left-hand side, as in `V(s) = ...`, is dropped."""
-    vocabulary, text = _vocabulary(form), flat(typed)
-    if len(typed.pairs or ()) > 1:
-        expression = _by_cases(typed, vocabulary)
-    else:
-        left, *rest = _sides(text)
-        named = rest and not re.search(r"\bif\b|[<>!]$", left)
-        expression = parse("=".join(rest) if named else text, vocabulary)
-        if expression.op == "=":  # F = working = result
-            expression = expression.arguments[1]
-    require(not expression.is_condition, "a formula is expected, not a condition")
-    return Reading(expression, spelled(expression))
-
-
-def _between(interval: re.Match[str]) -> str:
-    name, opener, low, high, closer, _ = interval.groups()
-    return f"({low} <{'=' * (opener == '[')} {name} <{'=' * (closer == ']')} {high})"
-
-
-def read_condition(form: Form, typed: Node) -> Reading:
-    text = flat(typed)
-    require(len(text) <= MAX_LENGTH, f"it is longer than {MAX_LENGTH} characters")
-    expression = parse(_INTERVAL.sub(_between, normalised(text)), _vocabulary(form))
-    require(expression.is_condition, "a condition is expected, with a sign such as < or !=")
-    return Reading(expression, spelled(expression))
-
-
-def read_equation(form: Form, typed: Node) -> Reading:
-    """Of a chain `U = working = result`, the two ends are kept."""
-    sides = _sides(flat(typed))
-    left = sides[0] if sides[1:] and sides[0] else form["subject"]
-    expression = node("=", *(parse(side, _vocabulary(form)) for side in (left, sides[-1])))
-    require(not any(side.is_condition for side in expression.arguments), "an equation is expected")
-    return Reading(expression, spelled(expression))
 
 
 def read_function(form: Form, typed: Node) -> Reading:

@@ -14,9 +14,11 @@ class Fields(Answer):
 
     fields: Mapping[str, Answer]
     weights: Mapping[str, int] = field(default_factory=dict)
+    aliases: Mapping[str, str] = field(default_factory=dict)  # Other names for a field.
 
     def form(self) -> Form:
-        return {"kind": "fields", "fields": {name: answer.form() for name, answer in self.fields.items()}}
+        forms = {name: answer.form() for name, answer in self.fields.items()}
+        return {"kind": "fields", "fields": forms, "aliases": dict(self.aliases)}
 
     def typed(self) -> Typed:
         return {name: answer.typed() for name, answer in self.fields.items()}

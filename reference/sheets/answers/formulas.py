@@ -44,6 +44,7 @@ class Formula(Answer):
     mistakes: Mapping[str, Callable[[Point], Any]] = field(default_factory=dict)  # The value that each gives.
     # Another part's label, and this one's value from (the student's formula there, a point).
     follows: tuple[str, Callable[[Callable[[Point], Any], Point], Any]] | None = None
+    bound: str = ""  # "lower" or "upper", where it may be typed as an inequality.
 
     def form(self) -> Form:
         return {
@@ -51,7 +52,7 @@ class Formula(Answer):
             "variables": list(self.variables),
             "functions": {name: list(domains) for name, domains in self.functions.items()},
             "aliases": dict(self.aliases),
-        }
+        } | ({"bound": self.bound} if self.bound else {})
 
     def typed(self) -> str:
         return self.text

@@ -75,9 +75,11 @@ class Choice(Answer):
         return self.right[0]
 
 
-def yes_no(yes: bool, options: tuple[str, str] = ("yes", "no")) -> Choice:
-    """Also for ("true", "false"): either pair of words is read."""
+def yes_no(yes: bool, options: tuple[str, str] = ("yes", "no"), claim: str = "") -> Choice:
+    """Also for ("true", "false"): either pair of words is read. So is a `claim`, with or without `not`."""
     aliases = {"yes": options[0], "true": options[0], "no": options[1], "false": options[1]}
+    aliases |= {"not yet": options[1]}
+    aliases |= {claim: options[0], f"not {claim}": options[1]} if claim else {}
     return Choice(options, [options[0] if yes else options[1]], aliases)
 
 

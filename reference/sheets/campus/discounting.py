@@ -50,6 +50,7 @@ def bound(end: str) -> Formula:
         variables,
         lambda: [dict(zip(variables, values)) for values in ranges],
         for_ever,
+        bound="lower" if end == "min" else "upper",
     )
 
 
@@ -124,8 +125,8 @@ def work(given: Parameters) -> list[Section]:
 
 
 SYNONYMS = {
-    **dict.fromkeys(["raise", "higher", "larger", "up"], "increase"),
-    **dict.fromkeys(["lower", "reduce", "smaller", "down"], "decrease"),
+    **dict.fromkeys(["increases", "increased", "raise", "higher", "larger", "up"], "increase"),
+    **dict.fromkeys(["decreases", "decreased", "lower", "reduce", "smaller", "down"], "decrease"),
 }
 
 

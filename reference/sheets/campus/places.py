@@ -67,6 +67,10 @@ class Campus:
         row, column = self.cells[place]
         return f"({column}, {row})"
 
+    def arguments(self, place: str) -> list[str]:
+        """What may follow the U of its utility."""
+        return [f"({place})", f"({short(place)})", self.coordinates(place)]
+
     @property
     def aliases(self) -> dict[str, str]:
         return {short(place): place for place in self.cells if short(place) != place}
@@ -111,7 +115,7 @@ class Campus:
         spellings = {
             f"{letter}{argument}": f"U({place})"
             for place in self.cells
-            for argument in (f"({place})", f"({short(place)})", self.coordinates(place))
+            for argument in self.arguments(place)
             for letter in "UV"
         }
         return Equation(

@@ -85,10 +85,11 @@ def rounded(x: Value) -> str:
 def start_values(campus: Campus) -> Part:
     s, solution = campus.start, solve(MDP.from_table(campus.P, campus.gamma))
     Q = planning.q_row(campus.P, solution.V, s, campus.gamma)
+    maxima = {f"max Q{x}": f"U({place})" for place in campus.cells for x in campus.arguments(place)}
     fields, working = {}, []
     for a, q in Q.items():
         subject = f"Q({s}, {a})"
-        spellings = {f"Q({short(s)}, {a})": subject} if short(s) != s else {}
+        spellings = maxima | {f"Q({name}, {a})": subject for name in (short(s), campus.coordinates(s), "s")}
         fields[a] = Either({"an equation": campus.equation(subject, s, a, spellings), "a number": Number(q)})
         written = campus.look_ahead(f"Q({tex_name(short(s))}, {tex_name(a)})", s, a)
         working.append(Math(rf"{written.latex} \approx {rounded(q)}"))

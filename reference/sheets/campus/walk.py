@@ -90,7 +90,9 @@ def policy_equations(campus: Campus, asked: tuple[str, ...]) -> Part:
             f"utility $U$ at each of {', '.join(map(literal, asked))}. Do not solve them. Type them in the "
             "style of `U(A) = 0.5*(-sqrt(7) + 0.3*U(B)) + ...`, with a place for each of A and B."
         ],
-        Fields({s: campus.equation(f"U({s})", s, policy[s]) for s in asked}),
+        Fields(
+            {s: campus.equation(f"U({s})", s, policy[s]) for s in asked}, aliases={short(s): s for s in asked}
+        ),
         [
             campus.drawn(r"The policy $\pi$.", {s: [a] for s, a in policy.items()}),
             r"Each is $U(s) = \sum_{s'} P(s' \mid s, \pi(s))\left[R(s, \pi(s), s') + \gamma\,U(s')\right]$, "

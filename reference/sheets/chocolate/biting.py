@@ -110,7 +110,7 @@ def value_iteration(bar: Bar, P: Model) -> list[Part]:
                 "The values have converged by iteration $k$ if $V_{k+1} = V_k$ in every state. Have they by "
                 "$k = 2$?"
             ],
-            replace(yes_no(not changed), rule=converged),
+            replace(yes_no(not changed, claim="converged"), rule=converged),
             [change(changed[0]) if changed else "$V_3 = V_2$ in every state."],
         ),
         Part(

@@ -26,6 +26,13 @@ SHAPES = {
     "uniform": "all ranks are equally likely",
     "level then rising": "several of the lowest ranks are equally likely, and then it rises",
 }
+CUTOFFS = {"r_e = n - 1": "all but one", "r_e = 1": "one", "1": "one", "r_e = n/2": "half"}
+SYNONYMS = {
+    "decreasing": "falling",
+    "increasing": "rising",
+    "flat": "uniform",
+    "flat then rising": "level then rising",
+}
 SOURCE = """def best_cutoff(ethan, fiona):
     def chance_to_win(r_f):
         return sum(p * sum(ethan[:y]) for y, p in enumerate(fiona[r_f]))
@@ -104,7 +111,10 @@ def distributions(n: int) -> Part:
             "need no formula. Type the name of each shape:",
             Items([f"**{name}**: {meaning}" for name, meaning in SHAPES.items()]),
         ],
-        Table.of({name: Choice(list(SHAPES), [shape(chances)]) for name, chances in ranks.items()}),
+        Table.of(
+            {name: Choice(list(SHAPES), [shape(chances)], SYNONYMS) for name, chances in ranks.items()},
+            aliases=CUTOFFS,
+        ),
         prose=Prose(
             [
                 charts(filled=True),

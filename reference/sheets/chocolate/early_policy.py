@@ -10,6 +10,10 @@ from reference.sheets.answers import Choice, Counterexample, Fields
 from reference.sheets.model import Part
 from reference.types import Action, Number, State, Table, Values
 
+VERDICTS = {
+    **dict.fromkeys(["yes", "true", "correct", "Victor is right"], "right"),
+    **dict.fromkeys(["no", "false", "incorrect", "not right", "Victor is wrong"], "wrong"),
+}
 MOST_SWEEPS = 2000
 MOST_WORK = 10_000_000  # Outcomes times the bits of a value, over all sweeps.
 
@@ -84,7 +88,7 @@ PART = Part(
     ],
     Fields(
         {
-            "Victor": Choice(["right", "wrong"], ["wrong"], {"yes": "right", "no": "wrong"}),
+            "Victor": Choice(["right", "wrong"], ["wrong"], VERDICTS),
             "counterexample": Counterexample(EXAMPLE, settles_early),
         },
         {"counterexample": 4},

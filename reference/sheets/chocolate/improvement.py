@@ -85,7 +85,7 @@ def work(given: Parameters) -> list[Section]:
             "Do one step of policy improvement from these values, and show your working. Under `improved` "
             r"give the new policy, breaking ties as you like. Under `optimal` say whether $\pi$ was optimal."
         ],
-        Fields({"improved": improved, "optimal": yes_no(not improvable)}, {"improved": 2}),
+        Fields({"improved": improved, "optimal": yes_no(not improvable, claim="optimal")}, {"improved": 2}),
         prose=Prose(
             [look_aheads(P, V, Q, greedy, r"$r + V^\pi(s')$ for each action. The best are bold."), verdict],
             [

@@ -91,7 +91,7 @@ def work(given: Parameters) -> list[Section]:
             "Once we know whether Ethan is happy, are the weather and his picking independent? Explain by "
             "intuition, not by the rules for active and inactive triples."
         ],
-        yes_no(independent(net, "S", "P", given="H")),
+        yes_no(independent(net, "S", "P", given="H"), claim="independent"),
         prose=Prose(
             [
                 "The weather matters to picking only by changing his mood. Once the mood is known, the "

@@ -56,7 +56,8 @@ def rules(given: Parameters) -> list[Block]:
 
 def values_and_policy(mdp: MDP, remark: str) -> questions.Worked:
     values, policy = questions.optimal_values(mdp), questions.optimal_policy(mdp)
-    return questions.Worked(Fields({"V": values.answer, "policy": policy.answer}), [remark, *values.working])
+    answer = Fields({"V": values.answer, "policy": policy.answer}, aliases={"pi": "policy", "values": "V"})
+    return questions.Worked(answer, [remark, *values.working])
 
 
 def value_iteration(given: Parameters) -> Sequence[Section]:

@@ -1,6 +1,7 @@
 """Three states in a ring: a learned model with Q-iteration on it, and Q-learning without one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from reference import content, estimation, planning
@@ -16,6 +17,7 @@ from reference.types import Episode, Number, QValues, Table
 
 STATES = "ABC"
 CLOCKWISE, COUNTERCLOCKWISE = ACTIONS = ("Clockwise", "Counterclockwise")
+ALIASES = {"CW": CLOCKWISE, "CCW": COUNTERCLOCKWISE, "Anticlockwise": COUNTERCLOCKWISE}
 PAIRS = [(s, a) for s in STATES for a in ACTIONS]
 EDGES = [(s, a, s2) for s, a in PAIRS for s2 in STATES if s2 != s]
 UNKNOWNS = {"B": ("M", "N"), "C": ("O", "P")}  # T and R of going Clockwise from A, by successor.
@@ -62,6 +64,11 @@ def printed_q_star(P: Table, gamma: Number) -> QValues:
     return {s: {a: Fraction(decimal(Q[s][a], 3)) for a in ACTIONS} for s in STATES}
 
 
+def with_aliases(worked: questions.Worked) -> questions.Worked:
+    assert isinstance(worked.answer, answers.Table)
+    return worked._replace(answer=replace(worked.answer, aliases=ALIASES))
+
+
 def cycle_model(given: Parameters) -> Sequence[Section]:
     seen, gamma = samples(given), given["cycle_gamma"]
     P = learned(estimation, seen)
@@ -87,7 +94,7 @@ def cycle_model(given: Parameters) -> Sequence[Section]:
                 "Run one sweep of Q-iteration on this table, and give $Q_{k+1}$ for state A.",
                 questions.q_table(Q, "$Q_k(s,a)$"),
             ],
-            *questions.q_sweep_table(P, Q, gamma, ["A"], source=own_model),
+            *with_aliases(questions.q_sweep_table(P, Q, gamma, ["A"], source=own_model)),
         ),
         Part(
             "2.3",
@@ -95,11 +102,7 @@ def cycle_model(given: Parameters) -> Sequence[Section]:
                 "Q-iteration converges to this table. What is an optimal action in each state?",
                 questions.q_table(Q_star, "$Q^*(s,a)$"),
             ],
-            answers.Policy(
-                best,
-                ACTIONS,
-                aliases={"CW": CLOCKWISE, "CCW": COUNTERCLOCKWISE, "Anticlockwise": COUNTERCLOCKWISE},
-            ),
+            answers.Policy(best, ACTIONS, aliases=ALIASES),
             ["In each row, take the action with the larger $Q^*$."],
             notes=["Where the two values tie, either action is right."]
             * any(tied[1:] for tied in best.values()),
@@ -151,7 +154,7 @@ def q_learning(given: Parameters) -> Sequence[Section]:
             "in order, and give the whole table afterwards.",
             Row([questions.q_table(Q), questions.episodes_table(seen, "The samples")]),
         ],
-        *questions.q_learning_updates(Q, seen, alpha, gamma, places=3),
+        *with_aliases(questions.q_learning_updates(Q, seen, alpha, gamma, places=3)),
     )
     intro: list[Block] = [
         "An agent moves Clockwise or Counterclockwise among three states, and learns $Q$ with no model."

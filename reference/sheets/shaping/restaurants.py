@@ -16,7 +16,7 @@ ALIASES = {"n_s": "n", "n(s)": "n", "n_s'": "n'", "n(s')": "n'", "n2": "n'"}
 
 def on_arrival(bonus: Callable[[Point], Number], at: Point) -> Number:
     """From any F that tells a new restaurant from none. Another leaves nothing to follow from."""
-    staying, arriving = (bonus({"n": 0, "n'": n2, **at}) for n2 in (0, 1))
+    staying, arriving = (bonus({"n": 0, "n'": n2, "gamma": 1, **at}) for n2 in (0, 1))
     if staying == arriving:
         raise ArithmeticError
     return arriving
@@ -44,8 +44,8 @@ def work(given: Parameters) -> list[Section]:
         Formula(
             f"(n' - n)*t/{stops}",
             rf"F(s, a, s') = \frac{{(n' - n)\,t}}{{{stops}}}",
-            ["n", "n'", "t"],
-            lambda: [{**step, "t": t} for step in steps for t in TIMES],
+            ["n", "n'", "t", "gamma"],
+            lambda: [{**step, "t": t, "gamma": 1} for step in steps for t in TIMES],
             bonus,
             aliases=ALIASES,
             places=2,

@@ -120,11 +120,13 @@ def in_the_limit(game: Game) -> list[Part]:
         grid(s=[goal - 3, goal - 1, goal + 1, goal + 2], p=CHANCES[1:3]),
         lambda at: solve(game.mdp(at["p"], 1)).V[at["s"]],
     )
+    words = {word: word[0] for word in ("Left", "Middle", "Right") if word[0] in actions}
     other = IntegerPolicy(
         Tails(up, goal - 1, [waiting[0], None, waiting[1]], down),
         actions,
         lambda policy: game.always_ends(policy) and not game.is_towards_goal(policy),
         [goal],
+        words,
     )
     return [
         Part(
@@ -143,7 +145,7 @@ def in_the_limit(game: Game) -> list[Part]:
                 r"Let $p > \frac{1}{2}$. In each state, the action extracted from $V_k$ settles as $k$ "
                 f"grows. On which policy? State ${goal}$ needs no action. {CASES}"
             ],
-            IntegerPolicy(Tails(up, goal, [None], down), actions, game.is_towards_goal, [goal]),
+            IntegerPolicy(Tails(up, goal, [None], down), actions, game.is_towards_goal, [goal], words),
             [
                 f"With finitely many steps left, a state is worth more the nearer it is to ${goal}$ on its "
                 f"side, so the look-ahead moves towards ${goal}$. At ${near}$, {game.towards_goal(near)} "
