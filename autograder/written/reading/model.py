@@ -1,5 +1,7 @@
 """The result of reading one answer."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -10,7 +12,10 @@ from autograder.yaml_text import Node
 
 Form: TypeAlias = Mapping[str, Any]
 BLANKS = ("", "?", "...", "-", "todo")
-NOTHING = ("none", "nothing", "empty", "empty set", "the empty set", "{}", "[]", "∅", "ø")
+NOTHING = (
+    *("none", "nothing", "nowhere", "no pairs", "none of them", "there are none"),
+    *("empty", "empty set", "the empty set", "{}", "[]", "∅", "ø", "\\emptyset", "\\varnothing"),
+)
 
 
 class Reading(NamedTuple):
@@ -19,6 +24,7 @@ class Reading(NamedTuple):
     value: Any = None
     shown: str = "blank"
     problems: tuple[str, ...] = ()
+    other: Reading | None = None  # Of a row or table that reads differently with its terminal states last.
 
 
 class Amount(NamedTuple):
