@@ -137,7 +137,11 @@ class _Grading:
                 assignment, answers, tally if tally.runner else None, self.submitters, self.only
             )
             self.notes += written.notes
-            grade = grade._replace(checks=(*checks, *written.checks), staff_points=written.staff_points)
+            grade = grade._replace(
+                checks=(*checks, *written.checks),
+                staff_points=written.staff_points,
+                numbers_of=written.numbers_of,
+            )
         return grade._replace(
             notes=tuple(self.notes), student_seconds=tally.seconds, limit_used=tally.limit_used
         )

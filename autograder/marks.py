@@ -46,6 +46,7 @@ class Grade(NamedTuple):
     suite_digest: str = ""
     fault: str = ""  # Our own traceback, for staff, when we could not grade.
     staff_points: Fraction = Fraction(0)  # Awarded by people, never here.
+    numbers_of: str | None = None  # Whose variant the written answers are on; "" if that left them ungraded.
     adjusted_score: Fraction | None = None  # Set by a course rule, which explains itself in `notes`.
     student_seconds: float = 0.0
     limit_used: float = 0.0  # The largest share of its time limit that any call took.

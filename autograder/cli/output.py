@@ -7,12 +7,17 @@ from pathlib import Path
 from autograder.errors import UsageError
 from autograder.files import write_atomically
 
+_TYPED_BY_PEOPLE = (".yaml", ".yml", ".csv", ".tsv", ".py")
+
 
 def emit(content: bytes, format: str, path: Path | None) -> None:
     """To the file, or else to standard output."""
     if path is not None:
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Give -o the name of a file.")
+        typed = path.suffix.lower() in _TYPED_BY_PEOPLE and path.is_file()
+        if typed and path.read_bytes() not in (b"", content):
+            raise UsageError(f"{path} exists, and may hold someone's work. Delete it, or choose another -o.")
         write_atomically(path, content)
         return
     if format == "pdf" and sys.stdout.isatty():

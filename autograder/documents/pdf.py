@@ -32,7 +32,7 @@ from reference.content import (
 )
 
 _UNSPLIT, _INTRODUCTION, _SHORT_PANEL = 45, 120, 600  # The most characters of each.
-_LONG_WORD = re.compile(r"\S{30}(?=\S{10})")
+_LONG_WORD = re.compile(r"\S{30}(?=\S{25})")  # Longer than any name that a student copies.
 
 
 def render(document: Document) -> bytes:
@@ -64,7 +64,7 @@ def _leads_to(block: Block, after: Block) -> bool:
     if isinstance(block, Table):
         return len(block.rows) < 6 and isinstance(after, Table) and any(None in row for row in after.rows)
     if isinstance(after, str):  # A line of choices, or the name of a blank, stays with its question.
-        return isinstance(block, str) and 0 < len(after) <= _UNSPLIT
+        return isinstance(block, str | Space) and 0 < len(after) <= _UNSPLIT
     return isinstance(block, str | Math) and not isinstance(after, Heading)
 
 

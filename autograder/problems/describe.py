@@ -23,8 +23,8 @@ def drawing(
     def square(spot: Spot) -> content.Square:
         if spot.state is None:
             return content.Square(wall=True)
-        if spot.ends and world.rules:
-            return content.Square(value=spot.label, terminal=True)
+        if spot.pays:
+            return content.Square(spot.label, spot.pays, terminal=True)
         arrows = [world.arrows[a] for a in actions.get(spot.state, ()) if a in world.arrows]
         has_value = V is not None and roomy and not spot.ends
         value = f"${content.decimal(V[spot.state], 2, pad=True)}$" if V and has_value else ""

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from autograder.problems.numbers import Numbers, literal
-from autograder.problems.problem import Spot, World, check_rectangle, rows_of
+from autograder.problems.problem import Spot, World, check_rectangle, payment, rows_of
 from autograder.problems.spec import ProblemSpec
 from autograder.yaml_model import Source
 from reference.content import Cell, Text, tex
+from reference.content import literal as as_text
 from reference.engine.model import MAX_STATES
 from reference.sheets.grids import STEPS
 from reference.types import Number
@@ -46,7 +47,8 @@ def grid_world(drawing: str, spec: ProblemSpec, numbers: Numbers, source: Source
 
     def spot(cell: Cell) -> Spot:
         if cell in exits:
-            return Spot(names[cell], f"${'+' * (exits[cell] > 0)}{tex(exits[cell])}$", ends=True)
+            name = as_text(signs[cell]) if signs[cell] in named else ""
+            return Spot(names[cell], name, ends=True, pays=payment(exits[cell]))
         return Spot(names.get(cell), START * (signs.get(cell) == START), start=signs.get(cell) == START)
 
     places = {name: rows[r][1] for (r, _), name in names.items()}

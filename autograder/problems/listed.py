@@ -1,15 +1,17 @@
 """A problem as a list of transitions, from YAML, a spreadsheet or Gymnasium."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from autograder.problems.numbers import Numbers, unrounded
-from autograder.problems.problem import Spot, World, check_rectangle, find_name, rows_of, squeezed
+from autograder.problems.problem import Spot, World, check_rectangle, find_name, payment, rows_of, squeezed
 from autograder.problems.spec import ProblemSpec, split_cells
 from autograder.yaml_model import Source, suggestion
 from reference.content import Direction, literal, show
+from reference.mdp import Transitions
 from reference.types import Number
 
 COMPASS: dict[str, Direction] = {
@@ -121,14 +123,19 @@ class Spellings:
         return [name] if len(name) < 3 else [squeezed(each) for each in (name, *shorter)]
 
 
-def _layout(drawing: str, table: Mapping[str, Collection[str]], place: Source) -> list[list[Spot]]:
+def _layout(drawing: str, table: Transitions, place: Source) -> list[list[Spot]]:
     rows = [(split_cells(line, r"\s"), where) for line, where in rows_of(drawing, place)]
     check_rectangle(rows)
+    on_arrival = defaultdict(set)
+    for p, s2, r in (outcome for s in table for a in table[s] for outcome in table[s][a]):
+        if p and not table[s2]:
+            on_arrival[s2].add(r)
 
     def spot(cell: str, where: Source) -> Spot:
         if cell == "#":
             return Spot(None)
         s = cell if cell in table else find_name(cell, table, "state", where)
-        return Spot(s, literal(s), ends=not table[s])
+        reward, *others = on_arrival[s] or [0]  # It tells a goal from a hole.
+        return Spot(s, literal(s), ends=not table[s], pays=payment(reward) if reward and not others else "")
 
     return [[spot(cell, where) for cell in cells] for cells, where in rows]

@@ -18,6 +18,7 @@ from reference.sheets.questions import Worked
 from reference.types import Policy, Table, Values
 
 MAX_STATES = 101
+ON_THE_OPTIMUM = ("optimal_values", "optimal_q", "optimal_actions")
 REWARD_MISTAKES = ("reward-discounted", "reward-outside-expectation")
 
 
@@ -82,6 +83,8 @@ def _on_the_optimum(
         elif mdp.gamma == 1:
             prompt = "Give an optimal policy: one action for each state, which together earn $V^*$."
         worked = _without_free_ties(questions.optimal_policy(mdp, question.every, own_values), mdp.P)
+    if shown := next((setting.earlier[ask][0] for ask in ON_THE_OPTIMUM if ask in setting.earlier), None):
+        worked = worked._replace(working=[f"The look-ahead on $V^*$ is worked out in part {literal(shown)}."])
     if problem.world.layout and not isinstance(question, exercise.OptimalQ):
         figure = drawing(problem.world, solution.V, solution.best_actions, "$V^*$ and the optimal actions")
         worked = worked._replace(working=[figure, *worked.working])

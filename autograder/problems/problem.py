@@ -3,10 +3,11 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 from typing import NamedTuple
 
 from autograder.yaml_model import Source, suggestion
-from reference.content import Direction, Text
+from reference.content import Direction, Text, tex
 from reference.mdp import MDP, MDPError, Transitions
 
 
@@ -17,6 +18,11 @@ class Spot(NamedTuple):
     label: Text = ""
     ends: bool = False
     start: bool = False
+    pays: Text = ""  # What an exit is worth.
+
+
+def payment(reward: Fraction | int) -> Text:
+    return f"${'+' * (reward > 0)}{tex(reward)}$"
 
 
 class World(NamedTuple):

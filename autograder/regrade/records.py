@@ -18,6 +18,8 @@ from autograder.text import clip, plain
 STATE = ".regrade"
 NOTHING_FOUND = "no work found"
 UNDECIDED = "staff must judge an answer"
+NO_OWNER = "answers name no submitter"
+SHARED_NUMBERS = "same numbers as another submission"
 LATE = "late penalty applied"
 OVER_LIMIT = "over the submission limit"
 UNDATED = "course rules lack a date"
@@ -46,6 +48,7 @@ class Record(BaseModel):
     notes: list[str] = []
     staff_notes: list[str] = []
     staff_points: float = 0
+    numbers_of: str | None = None
     status: str = ""  # What staff should know beside the mark.
     stamp: str = ""  # Of all that the mark depends on.
     results_digest: str = ""
@@ -69,9 +72,9 @@ def record_of(grade: Grade) -> Record:
         for check in grade.checks
         if check.mistakes or check.verdict not in ("correct", "info")
     ]  # fmt: skip
-    verdicts = {check.verdict for check in grade.checks if check.points}
     return Record(
-        status=NOTHING_FOUND if verdicts == {"missing"} else UNDECIDED if "needs_staff" in verdicts else "",
+        status=_status(grade),
+        numbers_of=grade.numbers_of,
         score=_rounded(grade.score),
         marks={name: (_rounded(scores[name]), _rounded(points[name])) for name in points},
         findings=findings,
@@ -79,6 +82,13 @@ def record_of(grade: Grade) -> Record:
         notes=list(map(plain, grade.notes)),
         staff_notes=list(map(plain, grade.staff_notes)),
     )
+
+
+def _status(grade: Grade) -> str:
+    if grade.numbers_of == "":
+        return NO_OWNER
+    verdicts = {check.verdict for check in grade.checks if check.points}
+    return NOTHING_FOUND if verdicts == {"missing"} else UNDECIDED if "needs_staff" in verdicts else ""
 
 
 def not_graded(reason: str, detail: str = "") -> Record:

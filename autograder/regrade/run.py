@@ -1,5 +1,6 @@
 """A regrade from start to finish."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -10,13 +11,25 @@ from autograder.regrade.gradebook import credited, mark_of, write_gradebook
 from autograder.regrade.marking import Marker, Settings
 from autograder.regrade.overview import Overview
 from autograder.regrade.page import write_page
-from autograder.regrade.records import LATE, NOTHING_FOUND, OVER_LIMIT, UNDATED, UNDECIDED
+from autograder.regrade.records import (
+    LATE,
+    NO_OWNER,
+    NOTHING_FOUND,
+    OVER_LIMIT,
+    SHARED_NUMBERS,
+    UNDATED,
+    UNDECIDED,
+)
 from autograder.regrade.workers import run_all
+from autograder.report.summary import points_text
 
 REPORTS = ("grades.csv", "grades.xlsx", "canvas.csv", "changes.csv", "report.html")
 _CASES = {
     NOTHING_FOUND: "No work found (an empty upload, a syntax error or the starter), so the mark is 0",
     UNDECIDED: "The machine could not decide an answer, which has 0 until staff judge it",
+    NO_OWNER: "The student line of answers.yaml names nobody who submitted it, so the written answers have 0",
+    SHARED_NUMBERS: "Graded on the same student's numbers as another submission, which may be a copy. "
+    "Name each submission by its student's email, and only their own numbers count",
     UNDATED: "A late penalty or submission limit was not applied, since the dates that it needs are unknown",
     LATE: "Late by the due date that held when they were last graded. "
     "An extension given since then is not in the export",
@@ -52,8 +65,12 @@ def regrade(
 
     store.keep_only({submission.name for submission in submissions})
     overview, students = Overview(), credited(submissions)
+    per_student = submissions if marker.assignment.per_student else ()
+    owners = Counter(filter(None, (store.load(each.name).numbers_of for each in per_student)))
     for submission in submissions:
         record = store.load(submission.name)
+        if owners[record.numbers_of or ""] > 1 and not any(who.email for who in submission.submitters):
+            record.status = SHARED_NUMBERS
         overview.add(mark_of(submission, students[submission.name], record, whole=not settings.only), record)
     cautions = _cautions(settings, submissions, overview, marker.export.left_out)
     write_gradebook(settings.output, title, overview.points, overview.marks)
@@ -84,7 +101,7 @@ def _cautions(
     }
     cautions = [f"{case}: {_some_of(names)}." for case, names in cases.items() if names]
     if overview.staff_points:
-        cautions.append(f"Staff mark a further {overview.staff_points:g} points, which are in no total here.")
+        cautions.append(f"Staff mark a further {points_text(overview.staff_points)}, in no total here.")
     if settings.only:
         cautions.append(
             f"Totals cover only {', '.join(settings.only)}, and no course rule is applied to them."

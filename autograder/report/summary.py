@@ -12,8 +12,12 @@ WHEN = {
 }
 
 
-def points(value: Fraction) -> str:
+def points(value: Fraction | float) -> str:
     return f"{float(value):.2f}".rstrip("0").rstrip(".")
+
+
+def points_text(value: Fraction | float) -> str:
+    return f"{points(value)} point{'s' * (value != 1)}"
 
 
 def out_of(checks: Iterable[Check]) -> str:
@@ -27,7 +31,8 @@ def student_summary(grade: Grade) -> list[str]:
     lines = [f"Visible checks: {out_of(visible)} points."] if visible else []
     for visibility, when in WHEN.items():
         if held := sum((c.points for c in grade.checks if c.visibility == visibility), Fraction(0)):
-            lines.append(f"{points(held)}{' more' * bool(lines)} points are held back {when}.")
+            noun = "point is" if held == 1 else "points are"
+            lines.append(f"{points(held)}{' more' * bool(lines)} {noun} held back {when}.")
     if grade.staff_points:
-        lines.append(f"Staff award another {points(grade.staff_points)} points by hand.")
+        lines.append(f"Staff award another {points_text(grade.staff_points)} by hand.")
     return lines

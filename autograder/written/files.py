@@ -8,9 +8,8 @@ from typing import Any
 
 from autograder.text import plain
 from autograder.written.expectations import BLOCK, expected, skeleton
-from autograder.written.reading.file import STUDENT
+from autograder.written.reading.file import ANSWER, REASONING, STUDENT
 from autograder.written.reading.model import Form
-from autograder.written.reading.parts import ANSWER, REASONING
 from reference.content import Block, exact, show
 from reference.sheets.answers import Function
 from reference.sheets.model import Part, WorkedSheet

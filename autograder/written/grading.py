@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from autograder.assignment.model import Assignment
 from autograder.marks import Check, Submitter, Verdict, Visibility
+from autograder.report.summary import points_text
 from autograder.sandbox.protocol import Runner
 from autograder.written import files, ownership
 from autograder.written.marking.functions import mark_functions
@@ -18,7 +19,7 @@ from autograder.written.reading.file import MAX_BYTES
 from autograder.written.reading.model import Reading
 from autograder.written.reading.report import GROUP
 from autograder.written.resolve import variant_of, whole_sheet, worked_sheets
-from reference.content import Items, show
+from reference.content import Items
 from reference.mistakes import MISTAKES
 from reference.sheets.model import Part, WorkedSheet
 
@@ -27,6 +28,7 @@ class WrittenGrade(NamedTuple):
     checks: Sequence[Check]
     notes: Sequence[str]  # The student sees these at once.
     staff_points: Fraction
+    numbers_of: str | None  # As in `Grade`.
 
 
 def graded_names(assignment: Assignment) -> list[str]:
@@ -64,9 +66,11 @@ def grade_written(
     content, sheets = _content(answers), worked_sheets(assignment)
     forms = files.forms(sheets)
     read = read_answers(content, forms)
-    email, notes, handouts = None, [], []
+    email, numbers_of, notes, handouts = None, None, [], []
     if assignment.per_student:
         email, refusal = ownership.owner(read.student, submitters)
+        if not all(part.is_blank for part in read.parts.values()):
+            numbers_of = email or ""
         if email:
             sheets = worked_sheets(assignment, email=email)
             forms = files.forms(sheets)
@@ -87,7 +91,7 @@ def grade_written(
     checks = handouts + ([how_read(read, forms)] if answers else [])
     checks += _Marking(assignment, sheets, email, read).checks(parts, runner)
     staff_points = sum((part.staff_points for part in parts.values()), Fraction(0))
-    return WrittenGrade(checks, notes + reading_notes(read, forms), staff_points)
+    return WrittenGrade(checks, notes + reading_notes(read, forms), staff_points, numbers_of)
 
 
 class _Marking:
@@ -164,7 +168,7 @@ class _Marking:
 
     def _for_staff(self, name: str, part: Part, reading: PartReading) -> Check:
         assert part.prose
-        worth = f"{show(part.staff_points)} point{'s' * (part.staff_points != 1)}"
+        worth = points_text(part.staff_points)
         quoted = "\n".join(f"> {line}" for line in reading.prose.split("\n")) if reading.prose else "(blank)"
         feedback = (
             f"{files.as_text(part.prompt[:1])}\n\nThe student wrote:\n{quoted}\n\n"

@@ -107,3 +107,12 @@ def test_a_variant_has_other_numbers(printed):
 def test_wrong_calls(words, message, capsys):
     assert main(["key", *words.split()]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["answers.yaml", "maze.CSV"])
+def test_a_file_that_someone_typed_is_not_replaced(tmp_path, capsys, name):
+    words = ["key", "racing", "--format", "template", "-o", str(tmp_path / name)]
+    assert main(words) == main(words) == 0
+    (tmp_path / name).write_text("racing/2.1: mine")
+    assert main(words) == 2 and "Delete it" in capsys.readouterr().err
+    assert (tmp_path / name).read_text() == "racing/2.1: mine"

@@ -74,6 +74,25 @@ def test_every_kind_of_problem(marks, planning_on, problem):
     assert_key_earns_all_and_blank_nothing(planning_on(problem), marks)
 
 
+@pytest.mark.parametrize(
+    ("problem", "samples"),
+    [
+        (
+            "\n  grid: |\n    S . +1",
+            [["(1, 1)", "right", "(2, 1)"], ["(2, 1)", "right", "(3, 1)"], ["(3, 1)", "exit", "end"]],
+        ),
+        ("FrozenLake-v1", [[0, 1, 4], [4, 1, 4], [4, 2, 5]]),
+        (ODD_NAMES, [["No", "#1", "x, y"], ["x, y", "*", "1.10"], ["1.10", "-", "a: b"]]),
+    ],
+    ids=["grid", "lake", "odd names"],
+)
+def test_samples_of_every_kind_of_problem(marks, tmp_path, problem, samples):
+    asked = [{"ask": ask, "samples": samples} for ask in ("direct_evaluation", "learned_model")]
+    asked += [{"ask": ask, "samples": samples, "alpha": 0.5} for ask in ("td", "q_learning", "sarsa")]
+    (tmp_path / "q.yaml").write_text(f"id: p\ngamma: 0.9\nproblem: {problem}\nquestions: {json.dumps(asked)}")
+    assert_key_earns_all_and_blank_nothing(assignment_in(tmp_path / "q.yaml"), marks)
+
+
 def test_a_discounted_reward_is_named_and_its_consequences_are_not_punished_again(marks):
     good, worn = F(9, 10) * F(3190, 127), F(9, 10) * F(2490, 127)
     Q = {

@@ -1,4 +1,5 @@
 import json
+import shutil
 import zipfile
 
 import pytest
@@ -182,6 +183,12 @@ def test_each_student_is_graded_on_their_own_numbers(tmp_path, assignment, regra
     printed, grades = regrade(root)
     assert "Staff mark a further 3 points" in printed
     assert totals(grades) == {"ann": "2", "bo": "2", "copier": "0"}
+    assert "names nobody who submitted it, so the written answers have 0: submission_2." in printed
+
+    for name in ("ann@example.edu", "hal"):
+        shutil.copytree(root / "submission_1", tmp_path / "plain" / name)
+    printed, _ = regrade(tmp_path / "plain")
+    assert "only their own numbers count: hal." in printed
 
 
 @pytest.mark.parametrize(

@@ -93,18 +93,8 @@ def test_the_whole_way(tmp_path, root):
     assert run(kit, "check.py", "q_value", "linear_q", python=clean).returncode == 1
     (kit / "solution.py").write_text(RIGHT, encoding="utf-8")
     assert run(kit, "check.py", "q_value", "linear_q", python=clean).returncode == 0
-    main(
-        [
-            "key",
-            str(home),
-            "--student",
-            "ada@example.edu",
-            "--format",
-            "answers",
-            "-o",
-            str(kit / "answers.yaml"),
-        ]
-    )
+    (kit / "answers.yaml").unlink()
+    assert main(["key", str(home), "--student", "ada@example.edu", "-o", str(kit / "answers.yaml")]) == 0
     assert run(kit, "check.py", python=root / "venv" / "bin" / "python").returncode == 0  # This has PyYAML.
 
     graded = submit(16)

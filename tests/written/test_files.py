@@ -11,6 +11,7 @@ import yaml
 from autograder.written import files
 from autograder.written.reading import how_read, read_answers
 from autograder.written.resolve import worked_sheets
+from reference.sheets import answers
 from tests.written.support import built_in, grade, marked, visible
 
 SHEETS = worked_sheets(built_in("racing"))
@@ -176,3 +177,17 @@ def test_reading_imports_nothing_that_holds_an_answer():
     assert not [
         name for name in modules if name.startswith(("reference", "autograder.written.marking", "numpy"))
     ]
+
+
+def test_a_hash_in_a_sentence_is_not_a_comment():
+    number = answers.Number(4).form()
+    forms = {"p/1": {"answer": None, "prose": True}, "p/2": {"answer": number, "prose": True}}
+    forms["p/3"] = forms["p/1"]
+    typed = (
+        "p/1: It is the # of steps,\n  see rule #2\n# A comment # that stays one.\n"
+        "p/2:\n  reasoning: By rule #3.\n  answer: 4 # roughly\n"
+        "p/3: # later\n"
+    )
+    parts = read_answers(typed.encode(), forms).parts
+    assert [part.prose for part in parts.values()] == ["It is the # of steps, see rule #2", "By rule #3.", ""]
+    assert parts["p/2"].answer.shown == "4"

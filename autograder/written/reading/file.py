@@ -6,7 +6,7 @@ only the value that it is in.
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from autograder.yaml_text import Node, YamlError, decode, load
 
 MAX_BYTES = 500_000
 MAX_PROBLEMS = 20
-STUDENT = "student"
+STUDENT, ANSWER, REASONING = "student", "answer", "reasoning"
+ROLES = Names([ANSWER, REASONING], dict.fromkeys(["reason", "why", "working", "explanation"], REASONING))
 _MAX_REPEATS = 5
 _MAX_REPAIR_DEPTH = 5
 _START = re.compile(r"""(\s*)["']?([^\s:="'#-][^\s:="']{0,80})["']?\s*(?:[:=]|\s|$)""")
@@ -31,7 +32,8 @@ class Typed(NamedTuple):
     problems: list[str]
 
 
-def split_file(content: bytes, ids: Sequence[str], prose: Collection[str]) -> Typed:
+def split_file(content: bytes, ids: Sequence[str], prose: Mapping[str, bool]) -> Typed:
+    """`prose` has the parts with writing in them, and says whether they have nothing else."""
     if len(content) > MAX_BYTES:
         return Typed({}, [f"it is larger than {MAX_BYTES // 1000} kB, so it was not read."])
     text = decode(content).replace("\xa0", " ")
@@ -43,6 +45,7 @@ def split_file(content: bytes, ids: Sequence[str], prose: Collection[str]) -> Ty
     names = Names([*ids, STUDENT], short | {"email": STUDENT})
     wrappers = {"answers", *(each.partition("/")[0].casefold() for each in ids)}
     starts = _starts(lines, names)
+    lines = list(_with_hashes_kept(lines, starts, prose))
     typed = Typed({}, [])
     try:
         whole = load("\n".join(lines))
@@ -70,6 +73,21 @@ def _tidied(line: str) -> str:
     content = line.lstrip(" \t")
     line = line[: len(line) - len(content)].expandtabs(4) + _TIGHT_COLON.sub(r"\1 ", content)
     return _COMMA_IN_BRACES.sub(r"\1.\2", line) if "{" in line else line
+
+
+def _with_hashes_kept(
+    lines: Sequence[str], starts: Mapping[int, str], prose: Mapping[str, bool]
+) -> Iterator[str]:
+    """In a sentence, "the # of steps" is no comment. YAML sees none after a no-break space."""
+    part, writing = "", False
+    for i, line in enumerate(lines):
+        keyed = _KEY.match(line)
+        if i in starts:
+            part, writing = starts[i], prose.get(starts[i], False)
+        elif keyed and part in prose and not prose[part]:
+            writing = ROLES.find((keyed[1] or keyed[2]).strip()) == REASONING
+        plain = (keyed[3] if keyed else line).strip()[:1] not in "#\"'|>{["
+        yield line.replace(" #", "\xa0#") if writing and plain else line
 
 
 def _unknown(line: int, key: str) -> str:

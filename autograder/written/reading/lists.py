@@ -1,7 +1,7 @@
 """Readers of answers that are typed a line at a time: transitions, graphs, an MDP, a policy by cases."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import groupby, islice, pairwise
 
@@ -31,7 +31,8 @@ MAX_STATES = 12
 MAX_TRANSITIONS = 100
 LARGEST_TERM = 10**6  # Of a fraction in a student's MDP.
 FURTHEST_STATE = 50  # That a policy's cases may name.
-_NEXT_ENTRY = re.compile(r"(?<=[\d)])[,;]? (?=[TPR]\([^()]*,)")  # YAML joins lines that have no dash.
+_NEXT_ENTRY = re.compile(r"(?<=[\d)])[,;]? (?=[TPR]\(\(?[^()]*,)")  # YAML joins lines that have no dash.
+_BRACKETED = r"\(((?:[^()]|\([^()]*\))*)\)"  # One pair, which may hold states such as (1, 2).
 
 
 def _lines(node: Node, joint: str, path: str = "") -> Iterator[tuple[int, str]]:
@@ -66,8 +67,8 @@ def _each_line(node: Node, joint: str, read: Callable[[str], None]) -> tuple[str
 def _columns(text: str, *names: str) -> list[str]:
     """From `X, go, Y, 0.8`, `X go Y 0.8` or `T(X, go, Y) = 0.8`. The last may hold a decimal comma."""
     text = re.sub(r"^[TP]\(([^|]*)\|([^|]*)\)(?=\s*[=,:])", r"T(\2, \1)", text)
-    text = re.sub(r"^[TPR]?\((.*,.*,.*)\)\s*[=,:]\s*([^,]*(,\d+)?)$", r"\1, \2", text)
-    text = re.sub(r"^\(([^()]*)\)$", r"\1", text).replace("->", "→")
+    text = re.sub(rf"^[TPR]?{_BRACKETED}\s*[=,:]\s*([^,]*(,\d+)?)$", r"\1, \2", text)
+    text = re.sub(f"^{_BRACKETED}$", r"\1", text).replace("->", "→")
     for separators in (";|\t", ",:=→", " "):
         if len(pieces := [piece for piece in split_outside_brackets(text, separators) if piece]) >= len(
             names
@@ -78,11 +79,19 @@ def _columns(text: str, *names: str) -> list[str]:
     raise Unreadable(f"each line needs: {', '.join(names)}")
 
 
+def _kept_whole(text: str, names: Iterable[str]) -> str:
+    """With brackets round each name such as `low, wet`, which would otherwise be two columns."""
+    alternatives = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(rf"(?i)(?<![\w.])(?:{alternatives})(?![\w.])", r"(\g<0>)", text) if alternatives else text
+
+
 def read_transitions(form: Form, typed: Node) -> Reading:
     states, actions = Names.of(form, "states"), Names.of(form, "actions")
     entries: dict[tuple[str, str, str], Amount] = {}
+    divided = [name for name in states.names + actions.names if split_outside_brackets(name, ",;:=|")[1:]]
 
     def read(text: str) -> None:
+        text = _kept_whole(text, divided)
         s, a, s2, number = _columns(text, "state", "action", "next state", form["quantity"])
         edge, found = (states.one(s), actions.one(a), states.one(s2)), amount(number)
         if (before := entries.get(edge)) and form["quantity"] == "probability":

@@ -3,16 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from autograder.written.reading.file import STUDENT, split_file
+from autograder.written.reading.file import ANSWER, ROLES, STUDENT, split_file
 from autograder.written.reading.kinds import read
 from autograder.written.reading.model import Form, Reading, flat, is_blank
 from autograder.written.reading.names import Names
 from autograder.yaml_text import Node
 
-ANSWER, REASONING = "answer", "reasoning"
 MAX_PROSE = 10_000
 _LONGEST_OPTION = 3  # In words.
-_KEYS = Names([ANSWER, REASONING], dict.fromkeys(["reason", "why", "working", "explanation"], REASONING))
 
 
 class PartReading(NamedTuple):
@@ -33,7 +31,7 @@ class Answers(NamedTuple):
 def read_answers(content: bytes, forms: Mapping[str, Form]) -> Answers:
     """`forms` has each part's form by its id."""
     nodes, problems = split_file(
-        content, list(forms), {name for name, form in forms.items() if form["prose"]}
+        content, list(forms), {name: form["answer"] is None for name, form in forms.items() if form["prose"]}
     )
     parts = {name: _read_part(form, nodes.get(name, [])) for name, form in forms.items()}
     student = next((flat(node, 300).strip() for node in nodes.get(STUDENT, ()) if not is_blank(node)), "")
@@ -51,7 +49,7 @@ def _read_part(form: Form, nodes: Sequence[Node]) -> PartReading:
     for node in nodes:
         rest = []
         for key, value in node.pairs or ():
-            role = None if own_names.find(flat(key, 200)) and not value.pairs else _KEYS.find(flat(key, 200))
+            role = None if own_names.find(flat(key, 200)) and not value.pairs else ROLES.find(flat(key, 200))
             if role is None:
                 rest.append((key, value))
             else:
@@ -68,4 +66,5 @@ def _read_part(form: Form, nodes: Sequence[Node]) -> PartReading:
 
 def _prose(nodes: Sequence[Node]) -> str:
     text = "\n\n".join(flat(node, MAX_PROSE).strip() for node in nodes[:5] if not is_blank(node))
+    text = text.replace("\xa0", " ")
     return text if len(text) <= MAX_PROSE else f"{text[:MAX_PROSE]}\n[The rest is in answers.yaml.]"

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from autograder.marks import Check
 from autograder.text import clip, plain
+from autograder.written.reading.file import REASONING
 from autograder.written.reading.kinds import named
 from autograder.written.reading.model import Form, Reading
-from autograder.written.reading.parts import REASONING, Answers, PartReading
+from autograder.written.reading.parts import Answers, PartReading
 
 GROUP = "written"
 _MAX_SHOWN = 6000

@@ -43,7 +43,7 @@ def show_number(x: Fraction) -> str:
     near = Context(prec=12).divide(x.numerator, x.denominator).normalize()
     if near == x:
         return f"{near:f}" if abs(near.adjusted()) < 15 else str(near)
-    short = max(abs(x.numerator), x.denominator) < 10**9
+    short = abs(x.numerator) < 10**9 and x.denominator < 10**4
     return str(x) if short else f"about {Context(prec=7).plus(near)}"
 
 
