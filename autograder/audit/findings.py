@@ -96,7 +96,9 @@ class Audit(NamedTuple):
             lines.append(
                 f"Wrong work loses nothing: {', '.join(self.survivors)}. Is the tolerance too loose?"
             )
-        if right < len(self.styles):
+        if self.written and self.written.key.failed:
+            lines.append("The key loses marks. Are two names of states or actions too alike to read apart?")
+        elif right < len(self.styles):
             lines.append("Right work loses marks. Is the tolerance too tight, or a limit too low?")
         return "\n".join(lines)
 

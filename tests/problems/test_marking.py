@@ -25,6 +25,9 @@ ODD_NAMES = """
     - [No, on, no, 1, 2]
     - [no, "null", "a: b", 1, 3]
     - ["x, y", "*", 1.10, 1, 4]
+    - [working, "→", "a->b", 1, 7]
+    - [working, answer, "a: b", 1, 1]
+    - ["a->b", "→", "a: b", 1, 8]
     - [1.10, "+", "a: b", 1, 5]
     - [1.10, "-", "a: b", 1, 6]"""
 
@@ -82,9 +85,10 @@ def test_every_kind_of_problem(marks, planning_on, problem):
             [["(1, 1)", "right", "(2, 1)"], ["(2, 1)", "right", "(3, 1)"], ["(3, 1)", "exit", "end"]],
         ),
         ("FrozenLake-v1", [[0, 1, 4], [4, 1, 4], [4, 2, 5]]),
+        (ODD_NAMES, [["working", "→", "a->b"], ["a->b", "→", "a: b"]]),
         (ODD_NAMES, [["No", "#1", "x, y"], ["x, y", "*", "1.10"], ["1.10", "-", "a: b"]]),
     ],
-    ids=["grid", "lake", "odd names"],
+    ids=["grid", "lake", "our own words and arrows", "odd names"],
 )
 def test_samples_of_every_kind_of_problem(marks, tmp_path, problem, samples):
     asked = [{"ask": ask, "samples": samples} for ask in ("direct_evaluation", "learned_model")]

@@ -68,7 +68,8 @@ def _columns(text: str, *names: str) -> list[str]:
     """From `X, go, Y, 0.8`, `X go Y 0.8` or `T(X, go, Y) = 0.8`. The last may hold a decimal comma."""
     text = re.sub(r"^[TP]\(([^|]*)\|([^|]*)\)(?=\s*[=,:])", r"T(\2, \1)", text)
     text = re.sub(rf"^[TPR]?{_BRACKETED}\s*[=,:]\s*([^,]*(,\d+)?)$", r"\1, \2", text)
-    text = re.sub(f"^{_BRACKETED}$", r"\1", text).replace("->", "→")
+    text = re.sub(f"^{_BRACKETED}$", r"\1", text)
+    text = re.sub(r"->(?![^()]*\))", "→", text)
     for separators in (";|\t", ",:=→", " "):
         if len(pieces := [piece for piece in split_outside_brackets(text, separators) if piece]) >= len(
             names
@@ -88,7 +89,7 @@ def _kept_whole(text: str, names: Iterable[str]) -> str:
 def read_transitions(form: Form, typed: Node) -> Reading:
     states, actions = Names.of(form, "states"), Names.of(form, "actions")
     entries: dict[tuple[str, str, str], Amount] = {}
-    divided = [name for name in states.names + actions.names if split_outside_brackets(name, ",;:=|")[1:]]
+    divided = [name for name in states.names + actions.names if split_outside_brackets(name, ",;:=|>→")[1:]]
 
     def read(text: str) -> None:
         text = _kept_whole(text, divided)

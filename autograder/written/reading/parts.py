@@ -49,7 +49,9 @@ def _read_part(form: Form, nodes: Sequence[Node]) -> PartReading:
     for node in nodes:
         rest = []
         for key, value in node.pairs or ():
-            role = None if own_names.find(flat(key, 200)) and not value.pairs else ROLES.find(flat(key, 200))
+            # A machine's state may well be called "working".
+            is_own = own_names.find(flat(key, 200)) and not (value.pairs and form["prose"])
+            role = None if is_own else ROLES.find(flat(key, 200))
             if role is None:
                 rest.append((key, value))
             else:
