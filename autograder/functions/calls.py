@@ -1,10 +1,11 @@
 """A case as Python that a student can paste."""
 
+from itertools import groupby
 from typing import Any
 
 from autograder.functions.declaration import Arguments, Function
 
-WIDTH = 96
+WIDTH, LONGEST_RUN = 96, 9
 SCRIPTED = {"env": "ScriptedEnv", "choose": "ScriptedChooser"}
 
 
@@ -16,7 +17,12 @@ def _literal(value: Any, indent: int) -> str:
     if isinstance(value, dict):
         items = [f"{key!r}: {_literal(item, indent + len(repr(key)) + 3)}" for key, item in value.items()]
     else:
-        items = [_literal(item, indent + 1) for item in value]
+        runs = [(item, len(list(run))) for item, run in groupby(value)]
+        items = [
+            text
+            for item, n in runs
+            for text in ([f"*[{item!r}] * {n}"] if n > LONGEST_RUN else [_literal(item, indent + 1)] * n)
+        ]
     return text[0] + (",\n" + " " * (indent + 1)).join(items) + text[-1]
 
 

@@ -22,6 +22,7 @@ RANGES = {
     "tied": ((-1, 1), (-2, 1)),
     "zero": ((0, 0), (0, 0)),
 }
+RUNGS = 11
 
 
 class Unsuitable(Exception):
@@ -128,8 +129,8 @@ class Draw:
         """An MDP. At gamma 1, and by hand, every action can lead onward, so every policy ends."""
         if self.theme.table is not None:
             return self.theme.table
-        if self.theme.size in ("chain", "loop"):
-            return self.chain() if self.theme.size == "chain" else self.loop()
+        if special := {"chain": self.chain, "loop": self.loop, "long": self.ladder}.get(self.theme.size):
+            return special()
         ends = gamma == 1 or self.theme.by_hand or self.theme.close
         terminals = 1 if self.theme.distinct else self.count((1, 1), (int(ends), 2), (1, 2))
         keys, ranked = self.states(self.count((1, 3), (3 if self.theme.close else 1, 4), (5, 6)), terminals)
@@ -162,6 +163,16 @@ class Draw:
             P[s] = dict(sorted({leave: [(one, end, now, True)], walk: [(one, s2, later, s2 == end)]}.items()))
         return P
 
+    def ladder(self) -> Table:
+        """A long chain with the way on between two ways out, so that any start needs many rounds."""
+        *rungs, end = states = [*(Name("state", i) for i in range(RUNGS)), Name("terminal", RUNGS)]
+        one, prize = Fraction(1), Fraction(100 * self.between(1, 9))
+        P: dict[Name, dict[Name, list[Outcome]]] = {s: {} for s in states}
+        for s, s2 in zip(rungs, states[1:]):
+            ways = (end, one), (s2, prize * (s2 == end)), (end, 2 * one)
+            P[s] = {Name("action", i): [(one, to, r, to == end)] for i, (to, r) in enumerate(ways)}
+        return P
+
     def loop(self) -> Table:
         """One state that returns to itself: the cheapest way to need many sweeps."""
         s, end, a, leak = Name("state", 0), Name("terminal", 1), Name("action", 0), self.theme.leak
@@ -173,7 +184,9 @@ class Draw:
             if self.theme.by_hand and r < 0:  # A choice among values far below 0, with the best one last.
                 rewards = [r - 100, r] if r < -100 else [Fraction(x) for x in (-6, -5, -3)]
             actions = {Name("action", i): [(Fraction(1), s, x, False)] for i, x in enumerate(rewards)}
-            return {s: actions} | ({end: {}} if self.theme.numbered else {})
+            # Where tol is loose, a state that never changes shows whether the changes are averaged.
+            idle = self.theme.numbered or (self.theme.tol or 0) >= Fraction(1, 100)
+            return {s: actions} | ({end: {}} if idle else {})
         return {s: {a: [(1 - leak, s, r, False), (leak, end, Fraction(0), True)]}, end: {}}
 
     def values(self, P: Table) -> Values:

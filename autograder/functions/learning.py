@@ -17,6 +17,8 @@ from reference.types import Action, Episode, QValues, State, Values
 
 TRIP_V = {"home": 2.0, "park": 6.0, "end": 0.0}
 TRIP_Q = {"home": {"walk": 2.0, "wait": 1.0}, "park": {"rest": 4.0, "play": 6.0}, "end": {}}
+LONG_WAIT = 250  # Steps in the first state, past the usual caps of 100 and 200.
+MOST_UPDATES_SHOWN = 20
 ANSWERS = [{"home": "walk", "park": "rest"}]
 TO_PARK = ("park", {"walk": -1.0, "wait": 0.0}, False, False)
 ENDS = ("home", [TO_PARK, ("end", {"rest": 8.0, "play": 3.0}, True, False)])
@@ -46,7 +48,13 @@ def _learned_values(V: Values, episodes: list[Episode], alpha: Fraction, gamma: 
 
 def _up_to_each(updates: list[tuple[Path, str]]) -> Working:
     """An entry's working is every update up to its own last one, since it may rest on the others."""
-    return {path: [line for _, line in updates[: i + 1]] for i, (path, _) in enumerate(updates)}
+    lines = [line for _, line in updates]
+    return {
+        path: lines[:n]
+        if n <= MOST_UPDATES_SHOWN
+        else [*lines[:2], f"... {n - 5} more ...", *lines[n - 3 : n]]
+        for n, (path, _) in enumerate(updates, 1)
+    }
 
 
 def _td_steps(V: Values, episodes: list[Episode], alpha: Fraction, gamma: Fraction) -> Working:
@@ -88,6 +96,9 @@ def _script(draw: Draw) -> Arguments:
         for t, (s, s2) in enumerate(pairwise(path))
     ]
     answers = [{s: draw.pick(list(Q[s])) for s in Q if Q[s]} for _ in path]
+    if draw.theme.size == "long":
+        s = path[0]  # Waiting there pays far more than what follows, so the last steps always show.
+        steps = [(s, {a: 50 + draw.reward() for a in Q[s]}, False, False)] * LONG_WAIT + steps
     return (path[0], steps), Q, answers, draw.rate(), draw.gamma()
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from reference.types import Episode, Table
 
 Numbers = Literal["mixed", "positive", "negative", "wide", "large", "very negative", "tied", "zero"]
-Size = Literal["usual", "big", "chain", "loop"]
+Size = Literal["usual", "big", "chain", "loop", "long"]
 
 
 class Theme(NamedTuple):
@@ -23,6 +23,7 @@ class Theme(NamedTuple):
     close: bool = False  # Where a policy is asked for, the second-best action is only a little worse.
     numbered: bool = False  # Fit for arrays: keys in order, all actions everywhere, probabilities in halves.
     distinct: bool = False  # No action lists a successor twice, and there is one terminal.
+    shapes: tuple[str, ...] = ()  # The function must return one of these.
     table: Table | None = None
     episodes: list[Episode] | None = None
 
@@ -31,14 +32,15 @@ ZERO, ONE = Fraction(0), Fraction(1)
 NEARLY_ONE = Fraction(99, 100)
 
 ORDINARY = Theme("ordinary cases", 60)
+_CLOSE = Theme("close calls between actions", 4, "P", close=True, shapes=("policy", "pair"))
 EDGES = (
     Theme("negative numbers", 8, numbers="negative"),
     Theme("positive numbers", 4, numbers="positive"),
     Theme("large numbers", 6, numbers="large"),
     Theme("large negative numbers", 6, numbers="very negative"),
     Theme("ties and zeros", 10, numbers="tied"),
-    Theme("close calls between actions", 4, "P", close=True),
-    Theme("close calls between actions", 20, "P", "wide", close=True, gamma=Fraction("0.8")),
+    _CLOSE,
+    _CLOSE._replace(draws=20, numbers="wide", gamma=Fraction("0.8")),
     Theme("nothing but zeros", 2, numbers="zero"),
     Theme("many states or actions", 4, size="big"),
     Theme("long chains", 8, "P", size="chain"),
@@ -46,19 +48,27 @@ EDGES = (
     Theme("gamma = 1", 5, "gamma", gamma=ONE),
     *(Theme(f"{rate} = {end}", 3, rate, rate=end) for rate in ("alpha", "epsilon") for end in (ZERO, ONE)),
 )
+# For loops that are cut off after a set number of turns.
+LONG = (
+    Theme("a long episode", 2, "env", size="long", gamma=Fraction(1, 2), rate=Fraction(1, 2)),
+    Theme("many rounds of improvement", 1, size="long", gamma=Fraction("0.8"), shapes=("pair",)),
+)
 SLOW = (
     Theme("slow convergence", 1, "tol", size="loop", gamma=NEARLY_ONE, tol=Fraction(1, 10**9)),
     Theme("slow convergence", 1, "tol", "very negative", "loop", gamma=NEARLY_ONE, tol=Fraction(1, 10**3)),
     Theme(
         "slow convergence", 1, "tol", size="loop", gamma=ONE, tol=Fraction(1, 10**6), leak=Fraction(1, 128)
     ),
+    *LONG,
 )
-# Visible, so that a cap on the number of sweeps costs nobody hidden marks unawares. Longer ones would
-# take minutes in Fractions.
+# Visible, so that a cap on the number of sweeps or steps costs nobody hidden marks unawares. Longer ones
+# would take minutes in Fractions.
 _LOOP = Theme("slow convergence", 1, "tol", size="loop", by_hand=True)
 SLOW_PROBES = (
     _LOOP._replace(numbers="positive", gamma=Fraction("0.95"), tol=Fraction("1e-9")),
     _LOOP._replace(numbers="negative", gamma=Fraction("0.9"), tol=Fraction("1e-6")),
+    _LOOP._replace(numbers="positive", gamma=Fraction("0.8"), tol=Fraction("1e-2")),
     _LOOP._replace(numbers="very negative", gamma=Fraction("0.96"), tol=Fraction("1e-2")),
     _LOOP._replace(numbers="positive", gamma=ONE, tol=Fraction("1e-6"), leak=Fraction(1, 128)),
+    *(theme._replace(by_hand=True) for theme in LONG),
 )

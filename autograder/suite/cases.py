@@ -11,7 +11,7 @@ from autograder.judge.data import Answer, Case, pack
 
 def applicable(function: Function, themes: Iterable[Theme]) -> list[Theme]:
     relevant = [theme for theme in themes if not theme.needs or theme.needs in function.parameters]
-    relevant = [theme for theme in relevant if not theme.close or function.shape in ("policy", "pair")]
+    relevant = [theme for theme in relevant if not theme.shapes or function.shape in theme.shapes]
     return [adapted for theme in relevant if (adapted := function.setting.adapt(theme))]
 
 

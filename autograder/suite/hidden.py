@@ -49,12 +49,17 @@ def _below(n: int) -> st.SearchStrategy[int]:
 def _sample(secret: str, theme: Theme, count: int, make: Callable[[Draw], T]) -> list[T]:
     found: dict[str, T] = {}
 
+    @st.composite
+    def cases(draw: st.DrawFn) -> T | None:
+        with suppress(Unsuitable):
+            return make(Draw(lambda n: draw(_below(n)), theme))
+        return None
+
     @seed(hashlib.sha256(f"{secret} {theme}".encode()).hexdigest())
     @_SETTINGS
-    @given(st.data())
-    def collect(data: st.DataObject) -> None:
-        with suppress(Unsuitable):
-            made = make(Draw(lambda n: data.draw(_below(n)), theme))
+    @given(cases())
+    def collect(made: T | None) -> None:
+        if made is not None:
             found[repr(made)] = made
         if len(found) == count + WARM_UP:
             raise _Enough

@@ -25,12 +25,13 @@ class Simulator:
             and form.shows_below > function.setting.lowest
             and any(map(form.applies_to, function.concerns))
         ]
+        self._iterates = function.iterates
         self._right, self._rounds = Capped(), dict[bytes, int]()
         self._written = lru_cache(256)(lambda code: function.written_with(code.steps))
 
     def rounds(self, call: bytes) -> int:
         """How many times right code goes round its loops."""
-        if self.function.iterates and call not in self._rounds:
+        if self._iterates and call not in self._rounds:
             self.run(self._right, unpack(call), MOST_ROUNDS)
             self._rounds[call] = self._right.rounds_run
         return self._rounds.get(call, 0)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any, NoReturn
 
-from reference import planning, shaping
+from reference import learning, planning, shaping
 from reference.estimation import mean
 from reference.mistakes.habits import sweep_in_place
 from reference.mistakes.model import ARRAYS, Form, Mistake
@@ -137,6 +137,11 @@ MISTAKES = (
         "Does each outcome add to the total, or replace it?",
         Form(expected_return=lambda out, V, gamma: planning.expected_return(out[-1:], V, gamma)),
         Form(expected_return=lambda out, V, gamma: out[-1][2] + gamma * future(out[-1:], V)),
+        Form(
+            shape_rewards=lambda P, phi, gamma: shaping.shape_rewards(
+                {s: {a: P[s][a][-1:] for a in P[s]} for s in P}, phi, gamma
+            )
+        ),
     ),
     Mistake(
         "uniform-outcomes-assumed",
@@ -178,6 +183,7 @@ MISTAKES = (
                 [o for o in out if not o[3]], V, gamma
             )
         ),
+        Form(target=lambda r, future, done, gamma: 0 if done else r + gamma * future),
     ),
     Mistake(
         "reward-omitted",
@@ -214,6 +220,9 @@ MISTAKES = (
             q_value=lambda P, V, s, a, gamma: sum(
                 p * (r if done else r + gamma * V[s]) for p, _, r, done in P[s][a]
             )
+        ),
+        Form(
+            q_learning_update=lambda Q, s, a, r, s2, *rest: learning.q_learning_update(Q, s, a, r, s, *rest)
         ),
     ),
     Mistake(

@@ -83,6 +83,12 @@ MISTAKES = (
         Form(converged=lambda P, V, old, tol: last_changed(P, V, old) <= tol),
     ),
     Mistake(
+        "delta-averaged",
+        "The states' changes are averaged, so a large one can hide among small ones.",
+        "Which change must be within tol before the loop may stop?",
+        Form(converged=lambda P, V, old, tol: sum(map(abs, changes(V, old))) <= tol * len(V)),
+    ),
+    Mistake(
         "delta-on-partial-sum",
         "The change is measured before a state's sum is finished, so it never gets small.",
         "Which loop is the change measured inside?",

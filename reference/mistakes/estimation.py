@@ -190,6 +190,17 @@ MISTAKES = (
         Form(discounted_return=lambda episode, t, gamma: estimation.discounted_return(episode, 0, gamma)),
     ),
     Mistake(
+        "repeat-gets-first-return",
+        "A repeated visit is given the return of an earlier one.",
+        "If you search the episode for a step that occurs twice, which position do you get?",
+        Form(discounted_return=lambda e, t, gamma: estimation.discounted_return(e, e.index(e[t]), gamma)),
+        Form(
+            discounted_return=lambda e, t, gamma: estimation.discounted_return(
+                e, [step[0] for step in e].index(e[t][0]), gamma
+            )
+        ),
+    ),
+    Mistake(
         "immediate-reward-as-return",
         "Only the reward of the visit's own step is averaged.",
         "What else happens between the visit and the end of the episode?",

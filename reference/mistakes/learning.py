@@ -1,5 +1,6 @@
 """Mistakes in TD(0), SARSA and Q-learning."""
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -54,14 +55,14 @@ def td0_past_terminal(V: Values, episodes: list[Episode], alpha: Number, gamma: 
     return V
 
 
-def playing(method: str, slip: str) -> Form:
+def playing(method: str, slip: str, most_steps: float = math.inf) -> Form:
     """The episode loop of "sarsa" or "q_learning", with one slip in it."""
 
     def episode(env: Any, Q: QValues, choose: Chooser, alpha: Number, gamma: Number) -> QValues:
         Q = {s: dict(row) for s, row in Q.items()}
-        s, over, last_reward = start(env, Q), False, 0
+        s, over, last_reward, steps = start(env, Q), False, 0, 0
         a = best_action(Q[s]) if slip == "always greedy" else choose(Q, s)
-        while not over:
+        while not over and (steps := steps + 1) <= most_steps:
             s2, r, done, over = act(env, a)
             if slip == "late reward":
                 r, last_reward = last_reward, r
@@ -144,6 +145,12 @@ MISTAKES = (
         "The loop goes on after the episode is truncated.",
         "Which two flags can end an episode?",
         acting(lambda terminated, truncated: (terminated, terminated)),
+    ),
+    Mistake(
+        "steps-capped",
+        "The loop stops after a set number of steps, although the episode goes on.",
+        "Who decides when an episode is over: your loop, or the environment?",
+        *(playing(method, "", most) for method in ("sarsa", "q_learning") for most in (10, 20, 50, 100, 200)),
     ),
     Mistake(
         "reward-off-by-one",

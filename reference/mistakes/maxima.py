@@ -8,7 +8,7 @@ from reference import exploration
 from reference.estimation import mean
 from reference.mistakes.backups import future
 from reference.mistakes.model import ARRAYS, Form, Mistake
-from reference.planning import backup, best_action, best_value, q_row, zeros
+from reference.planning import backup, best_action, best_value, q_row, q_value, zeros
 from reference.types import Action, Number, Policy, Row, Table, Values
 
 SENTINELS = (-1, -10, -100, -999, -1000, -9999, -10000)
@@ -119,6 +119,12 @@ MISTAKES = (
                 Q[s][a] + alpha * (r + (gamma * Q[s2][a2] if a2 and not done else 0) - Q[s][a])
             )
         ),
+        Form(
+            ["policy_evaluation"],
+            policy_backup=lambda policy: (
+                lambda P, V, s, gamma: q_value(P, V, s, policy[s], gamma) if policy.get(s) else 0
+            ),
+        ),
     ),
     Mistake(
         "best-not-carried",
@@ -127,6 +133,18 @@ MISTAKES = (
         last_above(0, keep_first=True),
         last_above(0, keep_first=False),
         last_above(-math.inf, keep_first=False),
+    ),
+    Mistake(
+        "max-over-keys",
+        "The action with the largest name is taken, whatever its value.",
+        "What does the maximum of a dict compare?",
+        Form(
+            ["greedy_policy", "epsilon_greedy_probs"],
+            best_action=max,
+            epsilon_greedy_probs=lambda q, e: exploration.epsilon_greedy_probs(
+                {a: a == max(q) for a in q}, e
+            ),
+        ),
     ),
     Mistake(
         "max-with-old-value",

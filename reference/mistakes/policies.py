@@ -55,6 +55,15 @@ def returning(values: int, policy: int) -> Form:
     return Form(policy_iteration=iterate)
 
 
+def capped(most: int) -> Form:
+    return Form(policy_iteration=lambda P, gamma, tol: history(P, gamma, tol, first_policy(P))[:most][-1])
+
+
+def before_the_last_round(P: Table, gamma: Number, tol: Number) -> Result:
+    *earlier, (_, policy) = history(P, gamma, tol, first_policy(P))
+    return earlier[-1][0] if earlier else zeros(P), policy
+
+
 def optimal(P: Table, gamma: Number, tol: Number) -> Result:
     return history(P, gamma, tol, first_policy(P))[-1]
 
@@ -135,6 +144,14 @@ MISTAKES = (
         Form(policy_iteration=lambda P, gamma, tol: (zeros(P), optimal(P, gamma, tol)[1])),
         returning(values=0, policy=-1),
         returning(values=-2, policy=-1),
+        Form(policy_iteration=before_the_last_round),
+    ),
+    Mistake(
+        "rounds-capped",
+        "The loop stops after a set number of rounds, although the policy is still changing.",
+        "If each round mends one more state, how many rounds can be needed?",
+        capped(5),
+        capped(10),
     ),
     Mistake(
         "stability-test-wrong",
