@@ -1,6 +1,7 @@
 """Questions on given samples."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -9,7 +10,8 @@ from autograder.problems.problem import find_name
 from autograder.problems.setting import Posed, Setting
 from reference import content
 from reference.content import Block, literal, tex
-from reference.sheets import questions
+from reference.sheets import answers, questions
+from reference.sheets.questions import Worked
 from reference.types import Episode, Features, QValues, Step
 
 Legal = Mapping[str, Sequence[str]]  # Each state's actions.
@@ -29,12 +31,19 @@ def pose(question: exercise.Learned, setting: Setting) -> Posed:
         worked = questions.direct_values(
             _episodes(samples), setting.gamma, question.first_visit, question.places
         )
-        return Posed([prompt, shown], worked)
+        visited = list(worked.answer.own())
+        return Posed([prompt, shown], _among(worked, [*visited, *(s for s in legal if s not in visited)]))
     met = {s for step in samples for s in (step[0], step[3])}
     legal_here = {s: actions for s, actions in legal.items() if actions and s in met}
     if isinstance(question, exercise.TD):
         return _td(question, samples, legal, legal_here, setting)
     return _q_updates(question, samples, legal, legal_here, setting)
+
+
+def _among(worked: Worked, states: Sequence[str]) -> Worked:
+    """A student may also list the states that are not asked for."""
+    assert isinstance(worked.answer, answers.Table)
+    return worked._replace(answer=replace(worked.answer, states=states))
 
 
 def _legal_actions(question: exercise.Learned, setting: Setting) -> Legal:
@@ -107,7 +116,7 @@ def _td(question: exercise.TD, samples: Episode, legal: Legal, here: Legal, sett
     )
     tables = [questions.values_table(V)] if given else []
     worked = questions.td_updates(V, samples, alpha, setting.gamma, question.places)
-    return Posed([prompt, *tables, _shown(samples)], worked)
+    return Posed([prompt, *tables, _shown(samples)], _among(worked, list(legal)))
 
 
 def _q_updates(
@@ -119,7 +128,7 @@ def _q_updates(
         for action, text in row.items():
             a = find_name(action, Q[s], f"action in state {s!r} called", setting.place.at("q", name, action))
             Q[s][a] = setting.number(text, f"Q({s}, {a})", "q", name, action)
-    Q, alpha = {s: Q[s] for s in here}, setting.alpha(question.alpha)
+    every, Q, alpha = Q, {s: Q[s] for s in here}, setting.alpha(question.alpha)
     method, then = "Q-learning", ""
     if question.ask == "q_learning":
         worked = questions.q_learning_updates(Q, samples, alpha, setting.gamma, False, question.places)
@@ -132,12 +141,15 @@ def _q_updates(
             )
             then = f" After the last sample the agent chooses {literal(last)}."
         worked = questions.sarsa_updates(Q, samples, alpha, setting.gamma, False, question.places, last)
-    start = "this table" if question.q else "$Q = 0$"
+    assert isinstance(worked.answer, answers.Table)
+    unmet = {s: list(row) for s, row in every.items() if s not in here}
+    worked = worked._replace(answer=replace(worked.answer, whole={**worked.answer.whole, **unmet}))
     prompt = (
-        rf"Starting from {start}, make one {method} update for each sample, with $\alpha = {tex(alpha)}$."
+        rf"Starting from this table, make one {method} update for each sample, with $\alpha = {tex(alpha)}$."
         f"{then} Give the last value of each entry that is updated."
     )
-    return Posed([prompt, *([questions.q_table(Q)] if question.q else []), _shown(samples)], worked)
+    # Even zeros are printed, since a maximum depends on which actions there are.
+    return Posed([prompt, questions.q_table(Q), _shown(samples)], worked)
 
 
 def pose_features(question: exercise.FeatureUpdate, setting: Setting) -> Posed:

@@ -15,7 +15,7 @@ from reference.mdp import MDP, evaluate, solve
 from reference.sheets import answers, questions
 from reference.sheets.answers import Own, Steps
 from reference.sheets.questions import Worked
-from reference.types import Policy, Table, Values
+from reference.types import Policy, Values
 
 MAX_STATES = 101
 ON_THE_OPTIMUM = ("optimal_values", "optimal_q", "optimal_actions")
@@ -51,7 +51,7 @@ def _on_sweeps(
     source = (lambda own: own.part(label)[f"V{k}"]) if swept >= k else None
     V = planning.value_trace(P, gamma, k)[k]
     prompt = f"{start} Give a policy that is greedy for one look-ahead on $V_{{{k}}}$."
-    return Posed([prompt], _without_free_ties(questions.greedy_actions(P, V, gamma, source=source), P))
+    return Posed([prompt], questions.greedy_actions(P, V, gamma, source=source))
 
 
 def _on_the_optimum(
@@ -61,6 +61,7 @@ def _on_the_optimum(
 ) -> Posed:
     mdp, solution = problem.mdp, solve(problem.mdp)
     label, _ = setting.earlier.get("optimal_values", ("", 0))
+    q_label, _ = setting.earlier.get("optimal_q", ("", 0))
 
     def own_values(own: Own) -> Values:
         return solution.V | (own.part(label) if label else {})
@@ -82,24 +83,14 @@ def _on_the_optimum(
             prompt = "For each state, give every action $a$ with $Q^*(s,a) = V^*(s)$."
         elif mdp.gamma == 1:
             prompt = "Give an optimal policy: one action for each state, which together earn $V^*$."
-        worked = _without_free_ties(questions.optimal_policy(mdp, question.every, own_values), mdp.P)
+        own_q = (lambda own: own.part(q_label)) if q_label else None
+        worked = questions.optimal_policy(mdp, question.every, own_values, own_q)
     if shown := next((setting.earlier[ask][0] for ask in ON_THE_OPTIMUM if ask in setting.earlier), None):
         worked = worked._replace(working=[f"The look-ahead on $V^*$ is worked out in part {literal(shown)}."])
     if problem.world.layout and not isinstance(question, exercise.OptimalQ):
         figure = drawing(problem.world, solution.V, solution.best_actions, "$V^*$ and the optimal actions")
         worked = worked._replace(working=[figure, *worked.working])
     return Posed([prompt], worked)
-
-
-def _without_free_ties(worked: Worked, P: Table) -> Worked:
-    """Values of 0 everywhere can tie all the actions, and any policy would then follow from them."""
-    assert isinstance(worked.answer, answers.Policy) and worked.answer.rule
-    follows = worked.answer.rule
-
-    def rule(steps: Steps, own: Own) -> dict[str, list[str]]:
-        return {s: tied for s, tied in follows(steps, own).items() if len(tied) < len(P[s])}
-
-    return worked._replace(answer=replace(worked.answer, rule=rule))
 
 
 def _with_rule(worked: Worked, rule: answers.Rule, mistakes: tuple[str, ...]) -> Worked:
@@ -145,6 +136,8 @@ def _on_a_policy(
     worked = questions.policy_iteration_trace(
         mdp.P, mdp.gamma, policy, rounds, question.sweeps, question.places
     )
+    if isinstance(worked.answer, answers.Either):  # The prompt rules out a warm start.
+        worked = worked._replace(answer=worked.answer.first)
     return Posed([prompt, _shown(policy, problem, r"\pi_0")], worked)
 
 

@@ -9,14 +9,17 @@ from typing import NamedTuple
 from autograder.errors import UsageError
 from autograder.problems import learning_parts, numbers, planning_parts
 from autograder.problems.describe import statement
+from autograder.problems.drawn import as_drawn
 from autograder.problems.exercise import (
     PLACES,
     Asked,
     Exercise,
     FeatureUpdate,
     Learned,
+    OptimalQ,
     Planned,
     Prose,
+    QUpdates,
     Sampled,
 )
 from autograder.problems.load import Definition, define, open_problem
@@ -124,6 +127,9 @@ class _Author(NamedTuple):
             prompt, worked = learning_parts.pose(question, setting)
         else:
             prompt, worked = planning_parts.pose(question, setting)
+        if setting.problem and not isinstance(question, FeatureUpdate):
+            by_action = isinstance(question, OptimalQ | QUpdates)
+            worked = worked._replace(answer=as_drawn(worked.answer, setting.problem.world, by_action))
         if question.places != PLACES:
             prompt = [*prompt, f"Here a decimal must be right to {question.places} places."]
         return Part(setting.label, [*text, *prompt], *worked, points=points)

@@ -13,7 +13,7 @@ from autograder.sandbox.protocol import Runner
 from autograder.written import files, ownership
 from autograder.written.marking.functions import mark_functions
 from autograder.written.marking.kinds import mark, own
-from autograder.written.marking.model import Context, Mark
+from autograder.written.marking.model import Carry, Context, Mark
 from autograder.written.reading import Answers, PartReading, how_read, read_answers, reading_notes
 from autograder.written.reading.file import MAX_BYTES
 from autograder.written.reading.model import Reading
@@ -124,10 +124,10 @@ class _Marking:
         return checks
 
     def _marked(self, name: str, part: Part) -> tuple[Verdict, Mark]:
-        def other(label: str, unrounded: bool) -> Any:
+        def other(label: str, carry: Carry) -> Any:
             other_id = name.removesuffix(part.label) + label
             answer, reading = self.every_part[other_id].answer, self.read.parts.get(other_id)
-            return answer and own(answer, reading.answer if reading else Reading(), unrounded)
+            return answer and own(answer, reading.answer if reading else Reading(), carry)
 
         assert part.answer
         reading = self.read.parts[name].answer

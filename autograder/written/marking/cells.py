@@ -1,6 +1,5 @@
 """Marking by the cell, with follow-through credit and named mistakes."""
 
-import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
@@ -13,8 +12,9 @@ from autograder.written.marking.effort import (
     starting_values,
     without_filler,
 )
-from autograder.written.marking.formulas import mark_formula, own_formula
-from autograder.written.marking.model import Context, Mark, matches, rational
+from autograder.written.marking.following import Work, agrees, value_of
+from autograder.written.marking.formulas import mark_formula
+from autograder.written.marking.model import Carry, Context, Mark, rational
 from autograder.written.reading.model import Amount, Reading
 from autograder.written.reading.values import show_number
 from reference.sheets.answers import (
@@ -23,7 +23,6 @@ from reference.sheets.answers import (
     Equation,
     Formula,
     Number,
-    Own,
     Policy,
     Selection,
     Table,
@@ -31,7 +30,7 @@ from reference.sheets.answers import (
 )
 from reference.sheets.answers.base import label, labels
 from reference.sheets.answers.tables import ONLY_ROW
-from reference.sheets.predictions import RIGHT_STEPS, Entries, Ruled, cells, entries, mistaken, worked_again
+from reference.sheets.predictions import Entries, Ruled, cells, entries
 
 MAX_LISTED = 8
 
@@ -59,7 +58,7 @@ def as_meant(answer: Ruled, reading: Reading) -> Reading:
 
     def agreeing(way: Reading) -> int:
         typed = typed_cells(answer, way).items()
-        return sum(_agrees(cell, x, cell.value) for p, x in typed if isinstance(cell := key[p], Number))
+        return sum(agrees(cell, x, cell.value) for p, x in typed if isinstance(cell := key[p], Number))
 
     return max(reading, reading.other, key=agreeing)
 
@@ -81,50 +80,17 @@ def _cell_readings(answer: Ruled, reading: Reading) -> Iterator[tuple[Place, Rea
         yield place, inner
 
 
-def _agrees(cell: Answer, given: Any, value: Any) -> bool:
-    """Whether what was typed in the cell is this number, or these options."""
-    if isinstance(cell, Number):
-        return not (isinstance(value, float) and not math.isfinite(value)) and matches(
-            given, value, cell.places
-        )
-    if isinstance(cell, Selection):
-        return set(given) == set(labels(value))
-    return isinstance(cell, Choice) and set(given) <= set(labels(value))
-
-
 def _is_right(cell: Answer, given: Any, context: Context) -> bool:
     if isinstance(cell, Formula | Equation):
         return mark_formula(cell, given, context).credit == 1
     assert isinstance(cell, Number | Choice | Selection)
-    return _agrees(cell, given, cell.value if isinstance(cell, Number) else cell.right)
+    return agrees(cell, given, cell.value if isinstance(cell, Number) else cell.right)
 
 
-def _own_cell(cell: Answer, given: Any, unrounded: bool) -> Any:
-    if given is None:
-        return cell.own()
-    if isinstance(cell, Number):
-        return cell.own() if unrounded and _agrees(cell, given, cell.value) else given.number
-    if isinstance(cell, Choice | Selection):
-        chosen = [option for option in cell.options if label(option) in given]
-        return chosen if isinstance(cell, Selection) else chosen[0]
-    return own_formula(given)
-
-
-def own_value(answer: Ruled, reading: Reading, unrounded: bool) -> Any:
+def own_value(answer: Ruled, reading: Reading, carry: Carry) -> Any:
     """What later work may follow from. The key stands in for filler, as it does for a blank."""
     typed = typed_cells(answer, as_meant(answer, reading))
-    return _value_of(answer, without_filler(answer, typed, cells(answer)), unrounded)
-
-
-def _value_of(answer: Ruled, typed: Entries, unrounded: bool) -> Any:
-    values = {place: _own_cell(cell, typed.get(place), unrounded) for place, cell in cells(answer).items()}
-    if isinstance(answer, Table):
-        return answer.from_rows({r: {c: values[r, c] for c in row} for r, row in answer.rows.items()})
-    if isinstance(answer, Policy):
-        return {s: a[0] if answer.every else a for (s,), a in values.items()}
-    if isinstance(answer, Transitions):
-        return {edge: values.get(edge, x.number) for edge, x in typed.items()} or answer.own()
-    return values[()]
+    return value_of(answer, without_filler(answer, typed, cells(answer)), carry)
 
 
 def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
@@ -139,29 +105,17 @@ def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
     start = starting_values(answer)
     unchanged = {p for p, cell in expected.items() if isinstance(cell, Number) and start.get(p) == cell.value}
     followed: list[Place] = []
+    misled = False
     names: tuple[str, ...] = ()
     if wrong and answer.rule:
-        # A student may carry on from a rounded value, or from the exact one behind it.
-        exact, rounded = _owns(answer, without_filler(answer, typed, expected), context)
-        again = worked_again(answer, RIGHT_STEPS, exact)
-        numbers = {
-            p: x
-            for p, x in worked_again(answer, RIGHT_STEPS, rounded).items()
-            if isinstance(typed.get(p), Amount)
-        }
-        followed = [
-            p
-            for p in wrong
-            if any(p in each and _agrees(expected[p], typed[p], each[p]) for each in (again, numbers))
-        ]
+        earlier = Work(answer, without_filler(answer, typed, expected), context)
+        followed, misled = earlier.following({p: typed[p] for p in wrong})
         if right <= unchanged and all(
-            p in start and _agrees(expected[p], typed[p], start[p]) for p in followed
+            p in start and agrees(expected[p], typed[p], start[p]) for p in followed
         ):
             followed = []  # Nothing here has moved from where the question started it.
         wrong = [place for place in wrong if place not in followed]
-        names = (
-            tuple(_mistakes(answer, typed, expected, wrong, _owns(answer, typed, context))) if wrong else ()
-        )
+        names = tuple(Work(answer, typed, context).mistakes(wrong)) if wrong else ()
     if filler := is_filler(answer, typed, wrong):
         right, followed = set(), []
     unread = {
@@ -170,6 +124,8 @@ def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
     remarks = list(_remarks(typed, expected, wrong, followed, unread, context.reveal))
     if filler:
         remarks.append("The same value throughout earns nothing, unless it is right.")
+    if misled:
+        remarks.append("Rounding your earlier values has made or broken a tie. Only exact values show ties.")
     if wrong and right & unchanged:
         remarks.append("Entries that stay as the question starts them earn nothing by themselves.")
     if isinstance(answer, Policy) and answer.right_at and wrong:
@@ -180,18 +136,11 @@ def mark_cells(answer: Ruled, reading: Reading, context: Context) -> Mark:
     return Mark(share(expected, {*right, *followed}, unchanged | tied), tuple(remarks), names)
 
 
-def _owns(answer: Ruled, typed: Entries, context: Context) -> tuple[Own, Own]:
-    def own(unrounded: bool) -> Own:
-        return Own(_value_of(answer, typed, unrounded), lambda name: context.part(name, unrounded))
-
-    return own(True), own(False)
-
-
 def _is_copy(answer: Ruled, typed: Entries, expected: Mapping[Place, Answer], context: Context) -> bool:
     if not isinstance(answer, Table) or answer.printed is None or answer.printed == answer.own():
         return False
     printed = entries(answer, answer.printed)
-    copied = all(p in printed and _agrees(expected[p], x, printed[p]) for p, x in typed.items())
+    copied = all(p in printed and agrees(expected[p], x, printed[p]) for p, x in typed.items())
     return copied and not (
         len(typed) == len(expected) and all(_is_right(expected[p], typed[p], context) for p in typed)
     )
@@ -207,26 +156,6 @@ def _right_places(
         policy = answer.own() | {s: actions[offered[i % len(offered)]] for (s,), offered in typed.items()}
         right &= {(s,) for s in answer.right_at(policy)}
     return right
-
-
-def _mistakes(
-    answer: Ruled, typed: Entries, expected: Mapping[Place, Answer], wrong: list[Place], owns: tuple[Own, Own]
-) -> Iterator[str]:
-    """Those that give every wrong cell, and all else that was typed in the same rows."""
-    rows = {place[0] for place in wrong} if isinstance(answer, Table) else None
-    places = [place for place in typed if rows is None or place[0] in rows]
-    if (
-        all(not isinstance(typed[place], Amount) or typed[place].number == 0 for place in wrong)
-        and len(wrong) == 1
-    ):
-        return  # One choice, or one zero, is too little to tell a mistake from a guess.
-    for name in answer.mistakes:
-        predictions = (each for own in owns for each in mistaken(answer, name, own))
-        if any(
-            all(_agrees(expected[p], typed[p], each[p]) if p in each else p not in wrong for p in places)
-            for each in predictions
-        ):
-            yield name
 
 
 def _where(place: Place) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.written.expressions.evaluation import Evaluator, Undefined
 from autograder.written.expressions.tree import Expression
-from autograder.written.marking.model import RIGHT, Context, Mark, equal, half_unit, rational
+from autograder.written.marking.model import EXACT, RIGHT, Context, Mark, equal, half_unit, rational
 from autograder.written.reading.kinds import read
 from autograder.written.reading.values import show_number
 from autograder.yaml_text import Node
@@ -74,7 +74,7 @@ def _mark_at_points(answer: Formula, expression: Expression, context: Context, k
     )
     if miss is None:
         return RIGHT
-    if answer.follows and callable(earlier := context.part(answer.follows[0], True)):
+    if answer.follows and callable(earlier := context.part(answer.follows[0], EXACT)):
         follow = answer.follows[1]
         if reproduces(lambda point: follow(earlier, point)):
             return Mark(Fraction(1), (f"This follows rightly from your answer to {answer.follows[0]}.",))

@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.written.marking.cells import mark_cells, own_value
 from autograder.written.marking.formulas import mark_formula, own_formula
-from autograder.written.marking.model import RIGHT, WRONG, Context, Mark
+from autograder.written.marking.model import RIGHT, WRONG, Carry, Context, Mark
 from autograder.written.reading.model import Reading
 from reference.mdp import MDP, MDPError
 from reference.sheets.answers import (
@@ -19,6 +19,7 @@ from reference.sheets.answers import (
     Graph,
     IntegerPolicy,
     Tails,
+    Transitions,
 )
 from reference.sheets.answers.base import labels
 from reference.sheets.predictions import Ruled
@@ -56,9 +57,16 @@ def mark(answer: Answer, reading: Reading, context: Context) -> Mark:
 
 
 def _mark_fields(answer: Fields, reading: Reading, context: Context) -> Mark:
-    marks = {name: mark(field, reading.value[name], context) for name, field in answer.fields.items()}
+    # Beside a field that is filled in, a list of "each entry that is not 0" may rightly be left blank.
+    typed = {
+        name: Reading({}, "no entries")
+        if isinstance(field, Transitions) and not field.own() and reading.value[name] == Reading()
+        else reading.value[name]
+        for name, field in answer.fields.items()
+    }
+    marks = {name: mark(field, typed[name], context) for name, field in answer.fields.items()}
     weights = {name: answer.weights.get(name, 1) for name in marks}
-    unread = [f"{name}: {each.shown}." for name, each in reading.value.items() if each.value is None]
+    unread = [f"{name}: {each.shown}." for name, each in typed.items() if each.value is None]
     return Mark(
         sum((weights[name] * each.credit for name, each in marks.items()), Fraction(0))
         / sum(weights.values()),
@@ -94,15 +102,15 @@ def _mark_counterexample(answer: Counterexample, reading: Reading) -> Mark:
     return Mark(Fraction(bool(refutes)), (why,) if why else (), undecided=refutes is None)
 
 
-def own(answer: Answer, reading: Reading, unrounded: bool) -> Any:
+def own(answer: Answer, reading: Reading, carry: Carry) -> Any:
     """The student's value, as `Own` describes it."""
     if reading.value is None:
         return answer.own()
     if isinstance(answer, Ruled):
-        return own_value(answer, reading, unrounded)
+        return own_value(answer, reading, carry)
     if isinstance(answer, Fields):
-        return {name: own(field, reading.value[name], unrounded) for name, field in answer.fields.items()}
+        return {name: own(field, reading.value[name], carry) for name, field in answer.fields.items()}
     if isinstance(answer, Either):
         _, first, read = next(_readings(answer, reading))
-        return own(first, read, unrounded)
+        return own(first, read, carry)
     return own_formula(reading.value) if isinstance(answer, Formula) else answer.own()

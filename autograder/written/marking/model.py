@@ -1,5 +1,6 @@
 """The mark of one answer, and when two numbers are the same."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
@@ -24,8 +25,25 @@ class Mark(NamedTuple):
 RIGHT, WRONG = Mark(Fraction(1)), Mark(Fraction(0))
 
 
+class Carry(NamedTuple):
+    """How a student's numbers may have gone on into their later work."""
+
+    unrounded: bool  # One that rounds the key's value stands for that value.
+    lean: int = 0  # With -1 or 1, each number is as low or as high as rounding allows.
+
+    def kept(self, x: Any, places: int) -> Any:
+        """A result that was not typed, rounded if that moves it the way that this leans."""
+        if not self.lean or not isinstance(x, Fraction):
+            return x
+        rounded = Fraction(math.floor((self.lean * x + half_unit(places)) * 10**places), 10**places)
+        return self.lean * max(self.lean * x, rounded)
+
+
+EXACT, AS_TYPED = Carry(unrounded=True), Carry(unrounded=False)
+
+
 class Context(NamedTuple):
-    part: Callable[[str, bool], Any]  # The student's value for a label, and whether to undo their rounding.
+    part: Callable[[str, Carry], Any]  # The student's value for a label.
     reveal: bool  # Whether remarks may give right answers. They may not while students can resubmit.
 
 

@@ -26,6 +26,8 @@ _KEY = re.compile(r"""\s*(?:["']([^"']{1,80})["']|([^:]{1,80})):(.*)""")
 _TIGHT_COLON = re.compile(r"^([\w/.'(), -]{1,80}:)(?=[^\s:/][^:]*$)")
 _COMMA_IN_BRACES = re.compile(r"(?<=:)( +[-−]?\d+),(\d+ *)(?=[,}])")
 
+_LISTED_WALL = re.compile(r"(?<=[\[,]) ?#(?= ?[,\]])")  # After a no-break space, YAML sees no comment.
+
 
 class Typed(NamedTuple):
     nodes: dict[str, list[Node]]  # By id, and under STUDENT.
@@ -72,6 +74,7 @@ def _tidied(line: str) -> str:
         return ""
     content = line.lstrip(" \t")
     line = line[: len(line) - len(content)].expandtabs(4) + _TIGHT_COLON.sub(r"\1 ", content)
+    line = _LISTED_WALL.sub("\xa0#", line)
     return _COMMA_IN_BRACES.sub(r"\1.\2", line) if "{" in line else line
 
 

@@ -19,7 +19,7 @@ _IDLE = {  # Words that leave a choice as it is. None of them may deny or hedge.
     *("and", "or", "+", "then", "only", "a", "an", "the", "it", "he", "is", "be", "should", "go", "take"),
     *("method", "methods", "gamma", "epsilon"),
 }
-_DIRECTIONS = (("up", "north"), ("right", "east"), ("down", "south"), ("left", "west"))
+_DIRECTIONS = (("up", "north", "^"), ("right", "east", ">"), ("down", "south", "v"), ("left", "west", "<"))
 
 
 def _words(text: str) -> list[str]:
@@ -37,23 +37,24 @@ def _within(some: list[str], words: list[str]) -> bool:
     return any(word.isalpha() for word in some) and all(word in rest for word in some)
 
 
-def _compass(names: Iterable[str]) -> dict[str, str]:
+def _compass(spellings: Mapping[str, str]) -> dict[str, str]:
     """Where all four directions are names, their other spellings. E is then east, and not exit."""
-    lower = {name.lower(): name for name in names}
+    lower = {spelling.lower(): name for spelling, name in spellings.items()}
     aliases: dict[str, str] = {}
-    for way, point in _DIRECTIONS:
+    for way, point, arrow in _DIRECTIONS:
         if (name := lower.get(way) or lower.get(point)) is None:
             return {}
         aliases |= {way: name, point: name}
-        if not any(other.startswith(point[0]) for other in lower.keys() - {point, "exit"}):
-            aliases[point[0]] = name
+        for short in point[0], arrow:
+            if not any(other.startswith(short) for other in lower.keys() - {point, "exit"}):
+                aliases[short] = name
     return aliases
 
 
 class Names:
     def __init__(self, names: Iterable[str], aliases: Mapping[str, str] = {}) -> None:
         self.names = list(names)
-        aliases = {**_compass(self.names), **aliases}
+        aliases = {**_compass({**aliases, **{name: name for name in self.names}}), **aliases}
         self._exact = {**aliases, **{name: name for name in self.names}}
         self._keys: dict[str, set[str]] = {}
         for name in self.names:

@@ -27,6 +27,7 @@ class Own(NamedTuple):
 
     this: Any  # The value of the answer that the rule belongs to.
     part: Callable[[str], Any]  # The value of another part of the sheet, by its label.
+    kept: Callable[[Any], Any] = lambda x: x  # What a result on the way may have been rounded to.
 
 
 # Works an answer out again, each row from the student's own earlier rows. On the right steps it gives

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 from reference import content
 from reference.content import Block, Text
@@ -23,6 +23,8 @@ from reference.sheets.answers.base import (
 )
 from reference.sheets.answers.formulas import Formula
 from reference.sheets.answers.values import Choice, Number
+
+Layout: TypeAlias = Sequence[Sequence[str | None]]  # States in rows, top first. None is a wall.
 
 ONLY_ROW = ""
 EASY_DENOMINATOR = 20  # Past this, a cell of the key gives the decimal too.
@@ -47,6 +49,8 @@ class Table(Answer):
     forced: Collection[Any] = ()  # Columns of states with one action: a choice there is not marked.
     states: Sequence[Any] = ()  # The columns with the terminals among them, for a row that lists those too.
     aliases: Mapping[str, Any] = field(default_factory=dict)  # Other names for a column.
+    layout: Layout = ()  # Where the columns are drawn.
+    whole: Mapping[Any, Sequence[Any]] = field(default_factory=dict)  # By row, the columns, asked or not.
 
     @classmethod
     def of(cls, cells: Mapping[Any, Any], **options: Any) -> Table:
@@ -61,12 +65,22 @@ class Table(Answer):
 
     @property
     def cells(self) -> dict[Any, dict[Any, Answer]]:
+        """Each row in the order of the drawn columns, since a student may type it without their names."""
+        columns = self._columns
         return {
             name: {
-                c: cell if isinstance(cell, Answer) else Number(cell, self.places) for c, cell in row.items()
+                c: row[c] if isinstance(row[c], Answer) else Number(row[c], self.places)
+                for c in columns
+                if c in row
             }
             for name, row in self.rows.items()
         }
+
+    @property
+    def _columns(self) -> list[Any]:
+        asked = [column for row in self.rows.values() for column in row]
+        every = dict.fromkeys([*(column for row in self.whole.values() for column in row), *asked])
+        return list(filter(set(asked).__contains__, every))
 
     def _by_label(self, view: Callable[[Answer], Any]) -> Any:
         rows = self.cells.items()
@@ -78,7 +92,9 @@ class Table(Answer):
         forms = self._by_label(lambda cell: cell.form())
         form = {"kind": "row", "cells": forms} if ONLY_ROW in self.rows else {"kind": "table", "rows": forms}
         aliases = {word: label(column) for word, column in self.aliases.items()}
-        return form | {name: x for name, x in (("states", labels(self.states)), ("aliases", aliases)) if x}
+        whole = {label(row): labels(columns) for row, columns in self.whole.items()}
+        extras = {"states": labels(self.states), "aliases": aliases, "whole": whole}
+        return form | {name: x for name, x in extras.items() if x} | _drawn_form(self.layout, self.forced)
 
     def typed(self) -> Any:
         return self._by_label(lambda cell: cell.typed())
@@ -98,13 +114,17 @@ class Table(Answer):
         return [self._drawn(lambda cell: None)]
 
     def _drawn(self, text: Callable[[Answer], Text | None]) -> content.Table:
-        columns = list(dict.fromkeys(column for row in self.rows.values() for column in row))
+        columns = self._columns
         header = [self.headings.get(column, label_text(column)) for column in columns]
         body = [[text(row[c]) if c in row else "–" for c in columns] for row in self.cells.values()]
         if ONLY_ROW in self.rows and ONLY_ROW not in self.headings:
             return content.Table(header, body, row_headers=0)
         names = [self.headings.get(name, label_text(name)) for name in self.rows]
         return content.Table([self.corner, *header], [[name, *row] for name, row in zip(names, body)])
+
+
+def _drawn_form(layout: Layout, forced: Collection[Any]) -> Form:
+    return {"layout": [list(row) for row in layout], "forced": sorted(labels(forced))} if layout else {}
 
 
 def _cell_text(cell: Answer) -> Text:
@@ -138,10 +158,12 @@ class Policy(Answer):
     rule: Rule | None = None  # Returns the shape of `best`.
     mistakes: Sequence[str] = ()
     forced: Collection[Any] = ()  # States with one action, which neither earn nor cost.
+    layout: Layout = ()
 
     def form(self) -> Form:
         cell = Choice(self.actions, (), self.aliases).form() | {"kind": "actions", "every": self.every}
-        return {"kind": "row", "cells": dict.fromkeys(labels(self.best), cell)}
+        cells = dict.fromkeys(labels(self.best), cell)
+        return {"kind": "row", "cells": cells} | _drawn_form(self.layout, self.forced)
 
     def typed(self) -> Typed:
         return {s: ", ".join(tied if self.every else tied[:1]) for s, tied in self.json().items()}

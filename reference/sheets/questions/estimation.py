@@ -6,11 +6,11 @@ from dataclasses import replace
 from reference import estimation
 from reference.content import Block, Items, Text
 from reference.sheets import answers
-from reference.sheets.answers import Steps
+from reference.sheets.answers import Own, Steps
 from reference.sheets.answers.base import exact_tex, label_text
 from reference.sheets.questions.planning import transition_list
 from reference.sheets.questions.whiteboard import Worked, factor, lines, name
-from reference.types import Action, Episode, Number, State, Table
+from reference.types import Action, Episode, Number, State, Step, Table
 
 MODEL_MISTAKES = ("wrong-normaliser", "final-transition-dropped")
 
@@ -72,7 +72,9 @@ def direct_values(
     answer = answers.Table.of(
         {s: V[s] for s in states},
         places=places,
-        rule=lambda steps, _: steps.direct_evaluation(episodes, gamma, first_visit),
+        rule=lambda steps, own: steps.direct_evaluation(
+            [_as_kept(episode, gamma, own) for episode in episodes], gamma, first_visit
+        ),
         mistakes=(
             "immediate-reward-as-return",
             "whole-episode-return",
@@ -89,6 +91,17 @@ def direct_values(
         lines(means),
     ]
     return Worked(answer, working)
+
+
+def _as_kept(episode: Episode, gamma: Number, own: Own) -> Episode:
+    """With each reward moved by the rounding of its return."""
+    steps: list[Step] = []
+    later: Number = 0
+    for s, a, r, s2, done in reversed(episode):
+        G = own.kept(r + gamma * later)
+        steps.append((s, a, G - gamma * later, s2, done))
+        later = G
+    return steps[::-1]
 
 
 def _returns(number: int, episode: Episode, gamma: Number) -> Text:

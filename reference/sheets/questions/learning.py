@@ -8,7 +8,7 @@ from reference import features, learning
 from reference.sheets import answers
 from reference.sheets.answers import Own, Steps
 from reference.sheets.answers.base import exact_tex
-from reference.sheets.questions.whiteboard import Worked, discounted, factor, lines, name
+from reference.sheets.questions.whiteboard import Worked, all_actions, discounted, factor, lines, name
 from reference.types import Action, Episode, Features, Number, QValues, State, Step, Values
 
 UPDATE_MISTAKES = (
@@ -23,13 +23,18 @@ Update = Callable[[Steps, dict[Any, Number], int], Number]  # An entry's new val
 
 
 def _chain(
-    steps: Steps, table: Values, places: Sequence[Any], update: Update, own: Values
+    steps: Steps,
+    table: Values,
+    places: Sequence[Any],
+    update: Update,
+    own: Values,
+    kept: Callable[[Number], Number] = lambda x: x,
 ) -> Iterator[Number]:
     """Each update's result. After an entry's last update, later ones read the student's value for it."""
     table = dict(table)
     for i, place in enumerate(places):
         yield (value := update(steps, table, i))
-        table[place] = value if place in places[i + 1 :] else own.get(place, value)
+        table[place] = kept(value if place in places[i + 1 :] else own.get(place, value))
 
 
 def _blend_line(symbol: str, old: Number, step: Step, future: Number, alpha: Number, gamma: Number) -> str:
@@ -47,8 +52,8 @@ def td_updates(V: Values, samples: Episode, alpha: Number, gamma: Number, places
     def update(steps: Steps, V: Values, i: int) -> Number:
         return steps.td0({samples[i][3]: 0} | V, [samples[i : i + 1]], alpha, gamma)[states[i]]
 
-    def after(steps: Steps, own: Values) -> Values:
-        return V | dict(zip(states, _chain(steps, V, states, update, own)))
+    def after(steps: Steps, own: Own) -> Values:
+        return V | dict(zip(states, _chain(steps, V, states, update, own.this, own.kept)))
 
     working, now = [], dict(V)
     for step, new in zip(samples, _chain(learning, V, states, update, {})):
@@ -58,7 +63,7 @@ def td_updates(V: Values, samples: Episode, alpha: Number, gamma: Number, places
     answer = answers.Table.of(
         now,
         places=places,
-        rule=lambda steps, own: after(steps, own.this),
+        rule=after,
         mistakes=UPDATE_MISTAKES,
         printed=V,
     )
@@ -103,7 +108,7 @@ def _q_updates(
     places: int,
 ) -> Worked:
     pairs = [step[:2] for step in samples]
-    asked = _flat(Q) if whole else {pair: _flat(Q)[pair] for pair in pairs}
+    asked = {pair: value for pair, value in _flat(Q).items() if whole or pair in pairs}
 
     def update(steps: Steps, flat: Values, i: int) -> Number:
         table, (s, a, _, s2, _) = _nested(flat), samples[i]
@@ -114,8 +119,9 @@ def _q_updates(
         )
         return getattr(steps, f"{method}_episode")(env, table, env.choose, *rates)[s][a]
 
-    def after(steps: Steps, own: QValues) -> QValues:
-        return _nested(asked | dict(zip(pairs, _chain(steps, _flat(Q), pairs, update, _flat(own)))))
+    def after(steps: Steps, own: Own) -> QValues:
+        values = _chain(steps, _flat(Q), pairs, update, _flat(own.this), own.kept)
+        return _nested(asked | dict(zip(pairs, values)))
 
     working, now = [], _nested(_flat(Q))
     for step, a2, new in zip(samples, next_actions, _chain(learning, _flat(Q), pairs, update, {})):
@@ -126,12 +132,13 @@ def _q_updates(
     target = "sarsa-uses-max" if method == "sarsa" else "q-learning-uses-next-action"
     mistakes = (target, *UPDATE_MISTAKES, "max-over-same-action", "next-max-floored-at-zero")
     answer = answers.Table(
-        after(learning, {}),
+        _nested({pair: _flat(now)[pair] for pair in asked}),
         places,
-        lambda steps, own: after(steps, own.this),
+        after,
         mistakes,
         _nested(asked),
         "$Q(s,a)$",
+        whole={} if whole else {s: [a for a in all_actions(Q) if a in Q[s]] for s in Q},
     )
     return Worked(answer, [lines(working), *(["No other entry changes."] if asked.keys() - pairs else [])])
 
@@ -175,18 +182,20 @@ def feature_update(
     """The TD error, as `difference`, and each new weight. `source` finds the error that follows from the
     student's own work in other parts."""
     error = features.td_error(w, f, r, next_features, done, gamma)
+    now = features.linear_q(w, f)
+    future = 0 if done else max((features.linear_q(w, each) for each in next_features), default=0)
 
     def rule(steps: Steps, own: Own) -> Values:
-        found = steps.td_error(w, f, r, next_features, done, gamma)
+        rounding = gamma * (own.kept(future) - future) + own.kept(-now) + now
+        found = steps.td_error(w, f, r, next_features, done, gamma) + rounding
         weights = steps.linear_q_update(w, f, r, next_features, done, alpha, gamma)
         if own.this["difference"] != found:
             weights = w | {i: steps.weight_step(w[i], f[i], own.this["difference"], alpha) for i in f}
         return {"difference": source(own) if source and found == error else found, **weights}
 
     new = features.linear_q_update(w, f, r, next_features, done, alpha, gamma)
-    future = max((features.linear_q(w, each) for each in next_features), default=0)
     target = exact_tex(r) if done else discounted(r, future, gamma)
-    working = [rf"\text{{difference}} = [{target}] - {factor(features.linear_q(w, f))} = {exact_tex(error)}"]
+    working = [rf"\text{{difference}} = [{target}] - {factor(now)} = {exact_tex(error)}"]
     for i in w:
         step = r" \cdot ".join(map(factor, (alpha, error, f.get(i, 0))))
         working.append(rf"{name(i)} \leftarrow {exact_tex(w[i])} + {step} = {exact_tex(new[i])}")

@@ -132,9 +132,14 @@ def optimal_q(mdp: MDP, places: int = 2) -> Worked:
     return Worked(answer, [backups(P, solution.V, mdp.gamma, "One look-ahead on $V^*$.")])
 
 
-def optimal_policy(mdp: MDP, every: bool = False, source: Callable[[Own], Values] | None = None) -> Worked:
+def optimal_policy(
+    mdp: MDP,
+    every: bool = False,
+    source: Callable[[Own], Values] | None = None,
+    q_source: Callable[[Own], QValues] | None = None,
+) -> Worked:
     """With `every`, all the greedy actions. Otherwise any policy that earns V*, or that is greedy on the
-    student's own wrong values, if `source` finds those."""
+    student's own wrong values, if `source` finds those, or on the Q-values that `q_source` finds."""
     P, solution = mdp.P, solve(mdp)
     by_value = mdp.gamma == 1 and not every
 
@@ -150,10 +155,21 @@ def optimal_policy(mdp: MDP, every: bool = False, source: Callable[[Own], Values
 
     best = {s: [a, *alternatives(s)] for s, a in solution.policy.items()}
 
+    def is_partly_right(s: State, row: Mapping[Action, Number]) -> bool:
+        """Made-up Q-values could justify any action with no work."""
+        return any(x and abs(x - solution.Q[s][a]) * 200 <= 1 for a, x in row.items())
+
     def rule(steps: Steps, own: Own) -> dict[State, list[Action]]:
         V = solution.V | (source(own) if source else {})
-        wrong = any(abs(V[s] - solution.V[s]) * 100 > 1 for s in P)
-        greedy = decided(P, greedy_sets(steps, P, V, mdp.gamma)) if wrong else {}
+        greedy = decided(P, greedy_sets(steps, P, V, mdp.gamma))
+        Q = {s: row for s, row in (q_source(own) if q_source else {}).items() if is_partly_right(s, row)}
+        for s, tied in decided(P, {s: steps.best_actions(row) for s, row in Q.items()}).items():
+            if not every:
+                greedy[s] = [*greedy.get(s, ()), *tied]
+            elif V == solution.V:
+                greedy[s] = tied
+        if not by_value:
+            return greedy
         # An action that is greedy on V* too is wrong only for looping, which no values excuse.
         return {s: [a for a in tied if a not in solution.best_actions[s]] for s, tied in greedy.items()}
 

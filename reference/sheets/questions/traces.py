@@ -79,7 +79,12 @@ class _Trace:
 
     def rule(self, steps: Steps, own: Own) -> Rows:
         rows = self.rows(steps, own.this)
-        return {name: decided(self.P, row) if name.startswith("pi") else row for name, row in rows.items()}
+        for i in range(self.rounds):
+            greedy, last = rows[f"pi{i + 1}"], list(self.value_rows(i))[-1]
+            # Other values than the key's, as after another tie-break, may tie all: the action then stays.
+            stays = {s: tied[:1] for s, tied in greedy.items() if own.this[last] != self.key[last]}
+            rows[f"pi{i + 1}"] = stays | decided(self.P, greedy)
+        return rows
 
     def table(self, places: int) -> answers.Table:
         actions, cells = all_actions(self.P), dict(self.key)
