@@ -222,6 +222,10 @@ def show(x: Fraction | int) -> str:
     return decimal(x, 6) if is_decimal(x) else exact(x)
 
 
+def points_text(points: Fraction | int) -> Text:
+    return f"{show(points)} point{'' if points == 1 else 's'}"
+
+
 def tex(x: Fraction | int, *, fraction: bool = False, signed: bool = False) -> str:
     r"""Exact, as LaTeX: `4.4` or `\frac{1}{3}`. `signed` puts a negative in brackets, for use as a factor."""
     if x < 0:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from autograder.assignment import Assignment
-from autograder.documents.sheets import points_text, sheet_blocks
-from reference.content import Block, Document, Heading, literal, show
+from autograder.documents.sheets import sheet_blocks
+from reference.content import Block, Document, Heading, literal, points_text, show
 from reference.sheets.model import WorkedSheet
 
 

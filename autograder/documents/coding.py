@@ -5,9 +5,8 @@ import textwrap
 from typing import Any
 
 from autograder.assignment import Assignment
-from autograder.documents.sheets import points_text
 from autograder.functions import catalogue, conventions, worked_examples
-from reference.content import Block, Code, Heading, Items, Panel, Text, code, exact, literal
+from reference.content import Block, Code, Heading, Items, Panel, Text, code, exact, literal, points_text
 
 _LONGEST_LINE = 92
 # The conventions and docstrings are written for Python, without marks. These parts of them are code.

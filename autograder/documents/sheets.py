@@ -2,19 +2,26 @@
 
 import textwrap
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import pairwise
 
-from reference.content import Block, Code, Heading, Items, Math, Panel, Space, Text, literal, show
+from reference.content import (
+    Block,
+    Code,
+    Heading,
+    Items,
+    Math,
+    Panel,
+    Space,
+    Text,
+    literal,
+    points_text,
+    show,
+)
 from reference.sheets.answers import Function
 from reference.sheets.model import Part, WorkedSheet
 
 _LINES_FOR_PROSE = 3
 _LINES_BY_KIND = {"transitions": 5, "graph": 4, "counterexample": 5, "function": 0, "equation": 2}
-
-
-def points_text(points: Fraction | int) -> Text:
-    return f"{show(points)} point{'' if points == 1 else 's'}"
 
 
 def sheet_blocks(sheet: WorkedSheet, *, answers: bool, level: int = 1) -> list[Block]:

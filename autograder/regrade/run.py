@@ -21,7 +21,7 @@ from autograder.regrade.records import (
     UNDECIDED,
 )
 from autograder.regrade.workers import run_all
-from autograder.report.summary import points_text
+from autograder.report.summary import points_with_noun
 
 REPORTS = ("grades.csv", "grades.xlsx", "canvas.csv", "changes.csv", "report.html")
 _CASES = {
@@ -101,7 +101,7 @@ def _cautions(
     }
     cautions = [f"{case}: {_some_of(names)}." for case, names in cases.items() if names]
     if overview.staff_points:
-        cautions.append(f"Staff mark a further {points_text(overview.staff_points)}, in no total here.")
+        cautions.append(f"Staff mark a further {points_with_noun(overview.staff_points)}, in no total here.")
     if settings.only:
         cautions.append(
             f"Totals cover only {', '.join(settings.only)}, and no course rule is applied to them."

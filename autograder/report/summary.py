@@ -16,7 +16,7 @@ def points(value: Fraction | float) -> str:
     return f"{float(value):.2f}".rstrip("0").rstrip(".")
 
 
-def points_text(value: Fraction | float) -> str:
+def points_with_noun(value: Fraction | float) -> str:
     return f"{points(value)} point{'s' * (value != 1)}"
 
 
@@ -34,5 +34,5 @@ def student_summary(grade: Grade) -> list[str]:
             noun = "point is" if held == 1 else "points are"
             lines.append(f"{points(held)}{' more' * bool(lines)} {noun} held back {when}.")
     if grade.staff_points:
-        lines.append(f"Staff award another {points_text(grade.staff_points)} by hand.")
+        lines.append(f"Staff award another {points_with_noun(grade.staff_points)} by hand.")
     return lines

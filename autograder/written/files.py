@@ -10,7 +10,7 @@ from autograder.text import plain
 from autograder.written.expectations import BLOCK, expected, skeleton
 from autograder.written.reading.file import ANSWER, REASONING, STUDENT
 from autograder.written.reading.model import Form
-from reference.content import Block, exact, show
+from reference.content import Block, exact, points_text
 from reference.sheets.answers import Function
 from reference.sheets.model import Part, WorkedSheet
 
@@ -72,7 +72,7 @@ def _file(
         notes = expected(part.answer.form()) if part.answer else []
         if part.prose:
             notes.append(f"{REASONING + ': ' if notes else ''}In words, for staff to mark.")
-        notes[0] = f"[{show(part.points)} point{'s' * (part.points != 1)}] {notes[0]}"
+        notes[0] = f"[{points_text(part.points)}] {notes[0]}"
         for note in notes:
             lines += textwrap.wrap(
                 plain(note), 100, initial_indent="# ", subsequent_indent="#   ", break_on_hyphens=False

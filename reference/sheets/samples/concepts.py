@@ -61,13 +61,7 @@ METHODS = {
 def concepts(given: Parameters) -> Sequence[Section]:
     notes = {"b": ['The original says "decreased to over time". We read "decreased to 0".']}
     conditions = [
-        Part(
-            f"6.{letter}",
-            [claim],
-            yes_no(true, ("true", "false")),
-            [why],
-            notes=notes.get(letter, ()),
-        )
+        Part(f"6.{letter}", [claim], yes_no(true, ("true", "false")), [why], notes=notes.get(letter, ()))
         for letter, (claim, true, why) in CONDITIONS.items()
     ]
     methods = [
