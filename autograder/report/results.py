@@ -74,6 +74,14 @@ class _Runner(JSONTestRunner):  # type: ignore[misc]
     resultclass = _Result
 
 
+def _reported(items: Sequence[_Item]) -> list[dict[str, Any]]:
+    """They are taken away before the runner writes its own JSON, which is slow and which we do not use."""
+    tests: list[dict[str, Any]] = []
+    runner = _Runner(io.StringIO(), buffer=False, post_processor=lambda data: tests.extend(data.pop("tests")))
+    runner.run(unittest.TestSuite(items))
+    return tests
+
+
 def _room(checks: list[Check]) -> int:
     """The longest that one output may be. Only the longest are cut."""
     budget, lengths = TEXT_BUDGET, sorted(len(plain(check.feedback)) for check in checks)
@@ -113,8 +121,6 @@ def results_json(grade: Grade, seconds: float) -> bytes:
         _Item(check, i + 1, room[check.visibility == "visible"], grade.staff_notes if i == carrier else ())
         for i, check in enumerate(checks)
     ]
-    runner = _Runner(stream=io.StringIO(), buffer=False)
-    runner.run(unittest.TestSuite(items))
     output = "\n\n".join(filter(None, ["\n".join(student_summary(grade)), *grade.notes]))
     results = {
         "score": _number(grade.score),
@@ -125,7 +131,7 @@ def results_json(grade: Grade, seconds: float) -> bytes:
         "test_name_format": "text",
         "stdout_visibility": "hidden",
         "extra_data": _extra_data(grade),
-        "tests": runner.json_data["tests"],
+        "tests": _reported(items),
     }
     return to_json(RESULTS.validate_python(results, strict=True), indent=1) + b"\n"
 
