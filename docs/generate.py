@@ -4,7 +4,8 @@ from pathlib import Path
 
 from autograder.code.declaring.starter import conventions
 from autograder.library.coding import COURSE
-from reference.mistakes import MISTAKES, TOPICS, Mistake
+from reference.mistakes import Mistake
+from reference.mistakes.catalogue import MISTAKES, TOPICS
 
 NOTICE = "<!-- Written by `make docs`. Edit the declarations in {source}, not this page. -->"
 

@@ -15,7 +15,7 @@ from autograder.problems.numbers import literal
 def read_costs(typed: Mapping[str, str], assignment: Assignment, place: Source) -> dict[str, Fraction]:
     if not typed:
         return {}
-    from reference.mistakes import MISTAKES
+    from reference.mistakes.catalogue import MISTAKES
 
     own = own_course(assignment)
     names = [*USUAL_COSTS, *MISTAKES, *(wrong.name for wrong in (own.wrong if own else ()))]

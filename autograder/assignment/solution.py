@@ -99,7 +99,7 @@ def _entry(name: str, spec: Any, place: Source) -> Entry:
 
 def _wrong(spec: WrongSpec, place: Source) -> WrongSolution:
     from autograder.solution.course import WrongSolution
-    from reference.mistakes import MISTAKES
+    from reference.mistakes.catalogue import MISTAKES
 
     name = spec.name or re.sub(r"[\W_]+", "-", Path(spec.file).stem)
     if name in MISTAKES:

@@ -12,7 +12,7 @@ from autograder.code.judge.credit import percent
 from autograder.code.judge.prices import Prices
 from autograder.code.suite import load_suite
 from autograder.report.summary import points
-from reference.mistakes import MISTAKES
+from reference.mistakes.catalogue import MISTAKES
 
 SAFE_MARGIN = 20
 

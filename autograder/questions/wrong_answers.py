@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.written import answers
 from autograder.written.answers import Answer
-from reference.mistakes import MISTAKES
+from reference.mistakes.catalogue import MISTAKES
 
 # Mistakes that are made only on paper, and so are not in the catalogue.
 ADVICE = {

@@ -15,7 +15,7 @@ from autograder.written.reading import Answers, PartReading, how_read, read_answ
 from autograder.written.reading.model import Reading
 from autograder.written.reading.report import GROUP
 from autograder.written.sheets.model import Part, WorkedSheet
-from reference.mistakes import MISTAKES
+from reference.mistakes.catalogue import MISTAKES
 
 
 class WrittenRules(NamedTuple):

@@ -12,7 +12,7 @@ from autograder.base.errors import UsageError
 from autograder.problems.asks import KINDS
 from autograder.problems.exercise import Exercise
 from autograder.written.files import answers_template, full_answers
-from reference.mistakes import MISTAKES
+from reference.mistakes.catalogue import MISTAKES
 
 HERE = Path(__file__).parent
 FUZZED = 150

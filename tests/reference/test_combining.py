@@ -1,7 +1,7 @@
 from fractions import Fraction as F
 
 from reference import planning
-from reference.mistakes import MISTAKES
+from reference.mistakes.catalogue import MISTAKES
 from reference.mistakes.habits import Capped
 
 LOOP = {"s": {"a": [(F(1), "s", F(4), False)]}}

@@ -5,7 +5,8 @@ import pytest
 
 from autograder.written.sheets.quality import FORMS_THAT_DECIDE
 from reference import bellman_sweep, planning
-from reference.mistakes import MISTAKES, Form
+from reference.mistakes import Form
+from reference.mistakes.catalogue import MISTAKES
 from reference.mistakes.habits import Capped, NeverEnds
 
 LOOP = {"s": {"a": [(F(1), "s", F(4), False)]}}

@@ -12,7 +12,7 @@ from autograder.code.declaring.setting import Setting
 from autograder.code.declaring.themes import Theme
 from autograder.code.judge.data import Answer, Shape
 from autograder.sandbox.protocol import Outcome
-from reference.mistakes import MISTAKES, Mistake
+from reference.mistakes import Mistake
 from reference.mistakes.model import ARRAYS
 from reference.mistakes.variation import Steps
 
@@ -67,6 +67,8 @@ class Function(NamedTuple):
 
     @property
     def mistakes(self) -> Mapping[str, Mistake]:
+        from reference.mistakes.catalogue import MISTAKES  # Only wrong work needs it.
+
         return MISTAKES | {mistake.name: mistake for mistake in self.algorithm.mistakes}
 
     @property

@@ -116,7 +116,7 @@ def _varied(name: str, forms: "tuple[Form, ...]") -> Definition:
 @cache
 def _accepted(name: str, readings: tuple[str, ...]) -> "list[tuple[Form, ...]]":
     """Every way to combine one or more of the readings."""
-    from reference.mistakes import MISTAKES
+    from reference.mistakes.catalogue import MISTAKES
     from reference.mistakes.textbook.readings import READINGS
 
     definition = definition_of(name)

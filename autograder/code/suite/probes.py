@@ -16,7 +16,7 @@ from autograder.code.judge.predictor import Suspect
 from autograder.code.suite.candidates import drawn, small_themes
 from autograder.code.suite.cases import applicable, make_case
 from autograder.code.suite.simulation import Simulator
-from reference.mistakes import MISTAKES
+from reference.mistakes.catalogue import MISTAKES
 
 POOL, RARE_POOL = 90, 200
 VARIED = 12  # Kept whatever they show, so that each of several mistakes has cases to itself.

@@ -18,7 +18,7 @@ from autograder.authoring.code import (
     working,
 )
 from autograder.library.coding.sheet_cases import sheet_models, small_sheet_models
-from reference import MDP, planning, solve
+from reference import planning
 from reference.types import Action, Outcome, Policy, State, Table, Values
 
 LARGEST_REWARD = 1000
@@ -76,6 +76,8 @@ def _to_solve(draw: Draw, P: Table, gamma: Fraction, tol: Fraction) -> Arguments
 
 
 def _optimal(P: Table, gamma: Fraction) -> Values:
+    from reference import MDP, solve  # Only a build needs the solver.
+
     return solve(MDP.from_table(P, gamma)).V
 
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from autograder.base.text import plain
 from autograder.regrade.wording import before_and_after, counted, verdict_in_words
 from autograder.report.summary import points
-from reference.mistakes import MISTAKES
+from reference.mistakes.catalogue import MISTAKES
 
 
 def render(template: str, script: str = "", **values: object) -> bytes:

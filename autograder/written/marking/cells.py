@@ -14,7 +14,7 @@ from autograder.written.marking.following import Work
 from autograder.written.marking.model import Carry, Context, Mark
 from autograder.written.marking.spelling import label
 from autograder.written.reading.model import Reading
-from reference.mistakes import MISTAKES
+from reference.mistakes.catalogue import MISTAKES
 
 MAX_LISTED = 8
 

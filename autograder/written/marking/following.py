@@ -10,7 +10,8 @@ from autograder.written.marking.answer import Own, Steps
 from autograder.written.marking.effort import Entries, Place
 from autograder.written.marking.model import AS_TYPED, EXACT, Carry, Context, rational
 from autograder.written.reading.model import Amount
-from reference.mistakes import MISTAKES, variation
+from reference.mistakes import variation
+from reference.mistakes.catalogue import MISTAKES
 
 if TYPE_CHECKING:
     from autograder.written.marking.cells import Ruled
