@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, cast, get_args
 
 from autograder.base.marks import Check, Grade, Verdict, Visibility
@@ -84,6 +85,11 @@ def _points(value: Any) -> Fraction:
         return Fraction(0)
     if not math.isfinite(number) or number <= 0:
         return Fraction(0)
+    return _fraction(number)
+
+
+@lru_cache(4096)  # A class has the same few numbers, many thousands of times.
+def _fraction(number: float) -> Fraction:
     typed = Fraction(str(number))
     simple = typed.limit_denominator(1000)
     return simple if abs(simple - typed) <= Fraction(1, 2_000_000) else typed
