@@ -12,6 +12,7 @@ from autograder.audit import audit
 from autograder.base.errors import FailedAudit, UsageError
 from autograder.base.progress import progress
 from autograder.code.suite import load_suite
+from autograder.code.suite.lessons import lessons_meanwhile
 from autograder.release.autograder_zip import autograder_zip
 from autograder.release.kit import student_zip
 from autograder.release.names import AUTOGRADER, HANDOUT, KEY, KEYS, KIT
@@ -41,15 +42,15 @@ def make_files(
     assignment = load_assignment(str(folder))
     _require_released_numbers_work(assignment, emails)
     parts = parts_of(worked_sheets(assignment))
-    findings = audit(assignment._replace(corrections={}), naming=False)
-    if not findings.passed and not despite_audit:
-        raise FailedAudit(findings.table())
-
-    with progress("Writing the handout, the key and the autograder"):
-        handout, key = class_papers(assignment)
-        output.add(AUTOGRADER, autograder_zip(data), secret=True)
-    # Outside that bar: the kit has one of its own, and it forks.
-    output.add(KIT, student_zip(assignment, load_suite(assignment), handout))
+    suite = load_suite(assignment)
+    with lessons_meanwhile(assignment, suite):
+        findings = audit(assignment._replace(corrections={}), naming=False)
+        if not findings.passed and not despite_audit:
+            raise FailedAudit(findings.table())
+        with progress("Writing the handout, the key and the autograder"):
+            handout, key = class_papers(assignment)
+            output.add(AUTOGRADER, autograder_zip(data), secret=True)
+    output.add(KIT, student_zip(assignment, suite, handout))
     output.add(HANDOUT, handout)
     output.add(KEY, key, secret=True)
     with progress("Writing each student's papers", len(emails)) as advance:

@@ -1,11 +1,14 @@
 """The kit's suite: the visible cases, and what each mistake alone does on them. It holds no solution."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from autograder.base.processes import head_start
+from autograder.base.progress import progress
 from autograder.code.calling.noting import Noted
 from autograder.code.declaring.course import Course, Function
 from autograder.code.judge.data import Case, Prediction, Suite, pack
@@ -17,6 +20,8 @@ from autograder.code.suite.cache import cached_part, part_path
 from autograder.code.suite.parallel import for_each_function
 from autograder.code.suite.predicting import Simulated, predictor_for
 from reference.mistakes.habits import STOPPING
+
+_DOING = "Working out the kit's feedback, once"
 
 
 def _options(predictor: Simulated, suspect: Suspect, case: Case) -> list[Prediction]:
@@ -84,15 +89,34 @@ def _packed(interface: str, course: Callable[[], Course], suite: Suite, function
     return bytes(cached_part(path, lambda: pack(_lesson(course(), function.name, suite))))
 
 
+def _lessons(
+    interface: str, course: Callable[[], Course], suite: Suite, names: list[str]
+) -> dict[str, bytes]:
+    return for_each_function(
+        _DOING,
+        partial(_packed, interface, course, suite),
+        course,
+        names,
+        lambda function: _path(interface, suite, function).exists(),
+    )
+
+
+@contextmanager
+def lessons_meanwhile(work: Coursework, suite: Suite) -> Iterator[None]:
+    """They are half of a first build, and the rest of it leaves cores idle."""
+    due = [n for n in work.functions if not _path(work.interface, suite, work.course().function(n)).exists()]
+    if not due:
+        yield
+        return
+    with head_start(partial(_lessons, work.interface, work.course, suite, due)) as wait:
+        yield
+        with progress(_DOING):
+            wait()
+
+
 def kit_suite(work: Coursework, suite: Suite) -> Suite:
     """What a student may hold. It is the same for every seed."""
-    lessons = for_each_function(
-        "Working out the kit's feedback, once",
-        partial(_packed, work.interface, work.course, suite),
-        work.course,
-        list(work.functions),
-        lambda function: _path(work.interface, suite, function).exists(),
-    )
+    lessons = _lessons(work.interface, work.course, suite, list(work.functions))
     sections = {("visible", name): suite.sections["visible", name] for name in sorted(work.functions)}
     sections["prices", ""] = work.prices.to_bytes()
     return Suite(sections | {("lesson", name): lessons[name] for name in sorted(lessons)}, "")
