@@ -140,11 +140,9 @@ def _places(attempts: Iterable[Attempt]) -> str:
 
 
 def _style_row(style: Tried) -> list[str]:
-    margin = (
-        f"{style.margin:.0f}x" + f" (under {SAFE_MARGIN}x)" * (style.margin < SAFE_MARGIN)
-        if style.margin
-        else ""
-    )
+    margin = f"{style.margin:.0f}x" if style.margin else ""
+    if style.margin and style.margin < SAFE_MARGIN:
+        margin += f" (under {SAFE_MARGIN}x)"
     failures = f"FAILS {', '.join(style.failed)}" if style.failed else ""
     return [style.name, f"{points(style.score)} / {points(style.points)}", margin, failures]
 

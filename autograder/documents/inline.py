@@ -18,4 +18,6 @@ def columns(words: str) -> int:
     """How many columns of a terminal the words fill."""
     if words.isascii():
         return len(words)
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in words if not unicodedata.combining(c))
+    return sum(
+        2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in words if not unicodedata.combining(c)
+    )

@@ -158,8 +158,10 @@ class Grader:
         notes = [*upload.notes, *upload.problems.values()]
         absent = [name for name in wanted if name not in upload.files and name not in upload.problems]
         code = [name for name in absent if name != ANSWERS and self._functions]
-        for names in filter(None, (code, [ANSWERS] * (ANSWERS in absent))):
-            notes.append(f"Your upload has no {listed(names, 'or')}.")
+        if code:
+            notes.append(f"Your upload has no {listed(code, 'or')}.")
+        if ANSWERS in absent:
+            notes.append(f"Your upload has no {ANSWERS}.")
         if ANSWERS not in upload.files:
             return upload, None, notes
         # Students see how this file was read, so a hidden case must have no way into it.

@@ -44,7 +44,8 @@ class Collector:
         with progress("Grading", len(jobs)) as advance, closing(run_all(grader, jobs, workers)) as finished:
             for job, graded in finished:
                 graded = graded or failed(self._assignment, "the process that graded it was stopped")
-                self.kept += graded.results is None
+                if graded.results is None:
+                    self.kept += 1
                 self._save(job.submission, graded, regraded=True)
                 advance()
 

@@ -27,7 +27,8 @@ class Recheck:
             first_difference(a, b, Answer({}), SAME)
             for a, b in ((old.entries, entries), (entries, old.entries))
         ]
-        self.corrected += any(differ)
+        if any(differ):
+            self.corrected += 1
         return case._replace(answer=new)
 
     def hidden(self, hidden: Hidden) -> Hidden:

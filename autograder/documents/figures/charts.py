@@ -135,8 +135,9 @@ def _point_label(point: complex, text: Text, curves: Sequence[Sequence[complex]]
 
     def clashes(centre: complex) -> tuple[int, int]:
         low, high = centre - half, centre + half
-        outside = (low.real < 0) + (low.imag < 0) + (high.real > _PLOT.real) + (high.imag > _PLOT.imag + 0.7)
-        return outside, sum(low.real < p.real < high.real and low.imag < p.imag < high.imag for p in inked)
+        edges_crossed = [low.real < 0, low.imag < 0, high.real > _PLOT.real, high.imag > _PLOT.imag + 0.7]
+        covered = [p for p in inked if low.real < p.real < high.real and low.imag < p.imag < high.imag]
+        return edges_crossed.count(True), len(covered)
 
     corners = (complex(x * (half.real + 0.08), y * (half.imag + 0.06)) for y in (1, -1) for x in (1, -1))
     return Label(min((point + corner for corner in corners), key=clashes), text)

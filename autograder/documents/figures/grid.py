@@ -66,7 +66,7 @@ def _square(square: Square, centre: complex, side: float, cornered: bool, size: 
     if square.label:
         half, margin = extent(square.label, size), 0.1 if square.terminal else 0.04
         corner = complex(half.real + margin + 0.04 - side / 2, side / 2 - half.imag - margin)
-        shapes.append(Label(centre + corner * cornered, square.label, size, colour))
+        shapes.append(Label(centre + corner if cornered else centre, square.label, size, colour))
     if square.value:
         shapes.append(Label(centre, square.value, 9, colour))
     for direction in (_DIRECTIONS[arrow] for arrow in square.arrows):

@@ -82,10 +82,13 @@ def spelled(expression: Expression, at_least: int = 0) -> str:
     strength = STRENGTH[op]
     if op == "if":
         text = f"{spelled(parts[0], 1)} if {spelled(parts[1], 1)} else {spelled(parts[2])}"
-    elif op in ("negate", "not"):
-        text = ("-" if op == "negate" else "not ") + spelled(parts[0], strength + (op == "negate"))
+    elif op == "negate":
+        text = "-" + spelled(parts[0], strength + 1)
+    elif op == "not":
+        text = "not " + spelled(parts[0], strength)
     else:
         after_division = op == "*" and parts[0].op == "/"  # 1/2p is (1/2)*p.
-        left = spelled(parts[0], strength + (op == "^" or op in COMPARISONS or after_division))
+        brackets_its_equals = op == "^" or op in COMPARISONS or after_division
+        left = spelled(parts[0], strength + 1 if brackets_its_equals else strength)
         text = left + (op if strength >= 6 else f" {op} ") + spelled(parts[1], strength + 1)
     return f"({text})" if strength < at_least else text

@@ -9,7 +9,7 @@ import re
 from autograder.written.expressions.notation import GREEK, normalised
 from autograder.written.expressions.tokens import MAX_LENGTH, ONE_ARGUMENT, Vocabulary
 from autograder.written.expressions.tree import BINDERS
-from autograder.written.reading.model import require, split_outside_brackets
+from autograder.written.reading.model import change_in_depth, require, split_outside_brackets
 from autograder.written.reading.remarks import before_reason, parsed
 
 _SYMBOLS = {*GREEK, *BINDERS, *ONE_ARGUMENT, "log", "lim", "frac", "inf", "infty"}
@@ -37,7 +37,7 @@ def _outline(side: str) -> str:
     for character in side:
         if depth == 0:
             kept.append("()" if character in "([{" else character)
-        depth += (character in "([{") - (character in ")]}")
+        depth += change_in_depth(character)
     return "".join(kept).strip()
 
 

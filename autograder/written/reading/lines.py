@@ -43,7 +43,8 @@ def _lines(node: Node, joint: str, path: str = "") -> Iterator[Line]:
             cells = tuple(flat(each, MAX_LINE_LENGTH) for each in item.items[:_MOST_COLUMNS])
             yield Line(item.line, path + joint.join(cells), () if path else cells)
     lines = (node.text or "").split("\n")
-    for i, line in enumerate(lines, node.line + (lines[-1] == "")):  # A | block starts on the next line.
+    first = node.line + 1 if lines[-1] == "" else node.line  # A | block starts on the next line.
+    for i, line in enumerate(lines, first):
         if not is_blank(Node(i, line)) and not RULE.fullmatch(line):
             yield from (Line(i, path + each) for each in _NEXT_ENTRY.split(_BULLET.sub("", line).strip()))
 

@@ -76,10 +76,16 @@ def flat(node: Node, limit: int = 20_000) -> str:
     return "".join(pieces)[: limit + 1]
 
 
+def change_in_depth(character: str) -> int:
+    if character in "([{":
+        return 1
+    return -1 if character in ")]}" else 0
+
+
 def split_outside_brackets(text: str, separators: str) -> list[str]:
     pieces, start, depth = [], 0, 0
     for at, character in enumerate(text):
-        depth += (character in "([{") - (character in ")]}")
+        depth += change_in_depth(character)
         if character in separators and depth <= 0:
             pieces.append(text[start:at].strip())
             start = at + 1

@@ -70,7 +70,10 @@ def last_bracket(text: str, names: Iterable[str] = ()) -> Bracket | None:
         return None
     depth = 0
     for at in reversed(range(len(text))):
-        depth += (text[at] in ")]") - (text[at] in "([")
+        if text[at] in ")]":
+            depth += 1
+        elif text[at] in "([":
+            depth -= 1
         if depth == 0:
             before = text[:at].rstrip()
             if not before or _AWAITS_MORE.search(before[-4:]):
