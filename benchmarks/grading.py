@@ -27,7 +27,8 @@ RIGHT = SUBMISSIONS / "right"
 WRONG = sorted(path.parent for path in SUBMISSIONS.glob("*/solution.py") if path.parent != RIGHT)
 ALL_RIGHT = REPOSITORY / "submissions_example" / "right"
 FIVE = ("--only", "bellman_sweep,value_iteration,td0,q_learning_update,linear_q_update")
-CLASS_SIZE, PEER_SAMPLE = 100, 8
+CLASS_SIZE, PEER_SAMPLE = 100, 16
+PEER_RUNS = 7  # How long the peer takes to shrink a failure is a matter of luck.
 
 
 def verify(results: dict[str, Any], submission: Path) -> None:
@@ -98,7 +99,9 @@ def run(bench: Bench) -> None:
     heading("Work", "Ours", "Peer", "Ratio", "Goal")
     for submission in (RIGHT, *WRONG):
         is_right = submission == RIGHT
-        times = medians(partial(ours, bench, submission), partial(peer, bench, submission, is_right))
+        times = medians(
+            partial(ours, bench, submission), partial(peer, bench, submission, is_right), runs=PEER_RUNS
+        )
         row(f"`grade`, five functions, {submission.name}", *against(*times, 4.5 if is_right else 12))
     row(f"`regrade` of {CLASS_SIZE} of those", *against(*whole_class(bench), 20))
     doors = {"grade": partial(bench.grade_right, ALL_RIGHT)}

@@ -116,9 +116,9 @@ def require_full_marks(results: dict[str, Any], name: str) -> None:
     require(results["score"] > 0 and not lost, f"{name} is right, but it lost marks: {lost}.")
 
 
-def medians(*works: Callable[[], Timing]) -> list[Timing]:
+def medians(*works: Callable[[], Timing], runs: int = RUNS) -> list[Timing]:
     """They take turns, so that a busy moment slows them all."""
-    rounds = [[work() for work in works] for _ in range(RUNS)]
+    rounds = [[work() for work in works] for _ in range(runs)]
     return [Timing(*map(median, zip(*timings))) for timings in zip(*rounds)]
 
 
