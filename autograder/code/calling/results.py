@@ -1,11 +1,14 @@
 """Reading a result back. What is not of the expected shape is passed on as it is, to be explained."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from numbers import Real
 from typing import Any
 
 DRAWS = 20_000  # With a margin of 0.025, right code fails with a chance below 3e-11 for each action.
 SAMPLING_MARGIN = 0.025
+LOOKS = range(500, DRAWS // 2 + 1, 500)  # After this many draws the shares may already be clear.
+CLEAR_EVIDENCE = math.log(len(LOOKS) / 1e-11)
 
 
 def item(result: Any, place: int) -> Any:
@@ -71,13 +74,43 @@ def unordered(result: Any, *places: int) -> Any:
     return sorted(result, key=_sort_key) if is_listed else result
 
 
-def frequencies(choose: Callable[[], Any], actions: Iterable[Any]) -> Any:
-    """The share of many calls that give each action."""
+def frequencies(choose: Callable[[], Any], actions: Iterable[Any], epsilon: float | None = None) -> Any:
+    """The share of many calls that give each action. `actions` may map each to its value.
+
+    Given `epsilon`, it stops once the shares are clearly those of that rate. Any doubt gets every draw.
+    """
     counts = dict.fromkeys(actions, 0)
-    for _ in range(DRAWS):
+    values = list(actions.values()) if isinstance(actions, Mapping) else [0]
+    greedy = values.count(max(values, default=0))
+    for draws in range(1, DRAWS + 1):
         answer = choose()
         try:
             counts[answer] += 1
         except (KeyError, TypeError):
             return None if answer is None else f"{answer!r}, in place of an action"
-    return {action: count / DRAWS for action, count in counts.items()}
+        if draws in LOOKS and epsilon is not None and explores_at(epsilon, sorted(counts.values()), greedy):
+            break
+    return {action: count / draws for action, count in counts.items()}
+
+
+def explores_at(epsilon: float, counts: Sequence[int], greedy: int) -> bool:
+    """Whether these rising counts, the last `greedy` of which may split their share, leave no doubt."""
+    draws, floor, others = sum(counts), epsilon / len(counts), counts[:-greedy]
+    return (
+        all(_is_clearly(floor, count, draws) for count in others)
+        and _is_clearly(floor * len(others), sum(others), draws)
+        and (counts[-greedy] >= floor * draws or _is_clearly(floor, counts[-greedy], draws))
+    )
+
+
+def _is_clearly(chance: float, count: int, draws: int) -> bool:
+    """By Chernoff's bound, a chance that is out by twice the margin passes some look with odds of 1e-11."""
+    share = count / draws
+
+    def evidence_against(p: float) -> float:
+        return sum(x * math.log(x / y) for x, y in ((share, p), (1 - share, 1 - p)) if x) * draws
+
+    rivals = (chance - 2 * SAMPLING_MARGIN, chance + 2 * SAMPLING_MARGIN)
+    return abs(share - chance) <= SAMPLING_MARGIN / 2 and all(
+        evidence_against(p) >= CLEAR_EVIDENCE for p in rivals if 0 < p < 1
+    )
