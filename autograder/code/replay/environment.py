@@ -2,15 +2,26 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 
 from autograder.code.calling.noting import noted
 from autograder.code.calling.results import unpaired
-from autograder.code.replay import conventions
+from autograder.code.replay import conventions, first_values, generators
 from autograder.code.replay.world import Run, World
 
-__all__ = ["Environment", "arms_of", "cleared", "environment", "hands", "played", "recorded", "table_in"]
+__all__ = [
+    "Environment",
+    "arms_of",
+    "blank",
+    "cleared",
+    "environment",
+    "hands",
+    "played",
+    "recorded",
+    "table_in",
+]
 
 Label = Callable[[int], Any]
 
@@ -21,9 +32,10 @@ class _Space:
     start, shape = 0, ()
 
     def __init__(self, n: int, seed: str) -> None:
-        self.n, self._random = n, random.Random(seed)
+        self.n, self._random, self.was_sampled = n, random.Random(seed), False
 
     def sample(self, mask: Any = None) -> int:
+        self.was_sampled = True
         return self._random.randrange(self.n)
 
     def contains(self, x: Any) -> bool:
@@ -44,7 +56,10 @@ class Environment:
         self._values: int = 5
         self._label: Label = int
         self._spare = self._spare_played = 0
-        self._idling = self._is_spare = False
+        self._idling = self._is_spare = self._zeroes_table = False
+        self._watched: tuple[Any, Any] | None = (
+            None  # The generators' first states, and the student's module.
+        )
         self.nS, self.nA = len(moves), len(moves[0])
         seed = f"{random.getstate()[1][:4]} {moves[0]}"
         self.observation_space, self.action_space = _Space(self.nS, seed), _Space(self.nA, seed)
@@ -65,11 +80,12 @@ class Environment:
         state = self.nS - 1 if self._is_spare else self._run.state
         return None if state is None else self._label(state)
 
-    @property
+    @cached_property
     def np_random(self) -> Any:
         return import_module("numpy").random.default_rng()
 
     def reset(self, seed: Any = None, options: Any = None) -> Any:
+        self._before_learning()
         s, info = self._run.reset()
         # One too many is let through, so that the rest can still be judged.
         self._idling = self._is_spare = self._run.is_complete and self._spare_played <= self._spare > 0
@@ -78,11 +94,17 @@ class Environment:
         return (self._label(s), info) if self._values == 5 else self._label(s)
 
     def step(self, action: Any) -> tuple[Any, ...]:
+        self._before_learning()
         s2, r, terminated, truncated, info = self._idle_step() if self._idling else self._run.step(action)
         truncated = truncated and not self._run.unflagged
         if self._values == 5:
             return self._label(s2), r, terminated, truncated, info
         return (self._label(s2), r, terminated or truncated, info)[: self._values]
+
+    def _before_learning(self) -> None:
+        if self._zeroes_table and not self._run.steps:
+            terminal = self._run.world.terminal
+            first_values.start_at_zero(None if terminal is None else self._label(terminal))
 
     def _idle_step(self) -> tuple[int, float, bool, bool, dict[str, Any]]:
         """A spare episode is one step in the terminal state, for nothing, so it changes no value."""
@@ -109,18 +131,30 @@ def environment(
     states: Label = int,
     spare_episodes: int = 0,
     step_values: int = 5,
+    any_first_values: bool = False,
+    must_draw: Any = None,
     **attributes: Any,
 ) -> Environment:
     """Its `step` gives Gymnasium's five values, Gym's four, three, or as many as `like` is written for.
 
     Spare episodes follow the world's own, for code that fails on a short run. They need a terminal state.
+    With `any_first_values`, the loop's Q is set to 0 as it starts. `must_draw` is the student's module, if a
+    run without any random draw is a mistake.
     """
     env = Environment(*world)
+    env._zeroes_table = any_first_values
+    env._watched = must_draw and (generators.states(), must_draw)
     env._spare = spare_episodes
     env._label = states
     env._values = step_values if like is None else conventions.step_values(like)
     vars(env).update(attributes)
     return env
+
+
+def blank(states: int, actions: int, **attributes: Any) -> Environment:
+    """For code that only measures its environment."""
+    moves = [{a: [(s, 0.0, False)] for a in range(actions)} for s in range(states)]
+    return environment((moves, [(0, 1, "unflagged")]), **attributes)
 
 
 def hands(s: int) -> tuple[int, int, bool]:
@@ -137,6 +171,8 @@ def recorded(env: Environment, result: Any) -> Any:
     numbers = {env._label(s): s for s in range(len(env._run.world.moves))}
 
     def by_number(table: Any) -> Any:
+        if env.nS > len(numbers) and hasattr(table, "shape") and table.shape[:1] == (env.nS,):
+            table = {s: table[s] for s in numbers}  # It has the rows of a larger world.
         if not isinstance(table, Mapping):
             return table
         rows = table if all(key in numbers for key in table) else unpaired(table)
@@ -146,6 +182,8 @@ def recorded(env: Environment, result: Any) -> Any:
     if env._run.is_complete and (extra := env._spare_played - env._spare):
         count = f"{abs(extra)} {'more' if extra > 0 else 'fewer'}"
         return noted(run, "run-length-wrong", f"Your code played {count} than the episodes asked for.")
+    if env._watched and not env.action_space.was_sampled and not generators.may_have_drawn(*env._watched):
+        return noted(run, "epsilon-ignored", "It drew no random number, so it can never explore.")
     return run
 
 

@@ -59,9 +59,14 @@ def planned(loop: Loop, draw: Draw, group: Group, sketch: Sketch, title: str = "
 
 
 def _row_that_sums_to_zero(loop: Loop) -> Plan:
-    """Greedy play leaves state 1 with the values 4 and -4, which some take for a row that is still empty."""
-    moves = [{a: [(1, 1.0, False)] for a in (0, 1)}, {a: [(0, -4.0, True), (0, 4.0, True)] for a in (0, 1)}]
-    world = with_terminal(loop, moves, [(1, 1, "terminated")] * 3 + [(0, 2, "terminated")])
+    """Greedy play leaves state 1 with values such as 4 and -4, which some take for a row that is empty."""
+    actions = range(loop.actions or 2)
+    others = len(actions) - 1
+    moves = [
+        {a: [(1, 1.0, False)] for a in actions},
+        {a: [(0, -4.0, True), (0, 4.0 * others, True)] for a in actions},
+    ]
+    world = with_terminal(loop, moves, [(1, 1, "terminated")] * (len(actions) + 1) + [(0, 2, "terminated")])
     return Plan("visible", world, {"alpha": 1.0, "gamma": 0.5, "lam": 0.5, "epsilon": 0.0})
 
 
@@ -73,13 +78,24 @@ def _next_row_given(loop: Loop, row: tuple[float, float], epsilon: float) -> Pla
     return Plan("visible", world, {"Q": Q, "alpha": 0.75, "gamma": 0.5, "lam": 0.5, "epsilon": epsilon})
 
 
+def _storable(loop: Loop, sketch: Sketch) -> Sketch:
+    """Every record of a visible run is stored, so where a course fixes many actions the run is cut short."""
+    if loop.actions <= 2:
+        return sketch
+    theme, states, actions, lengths, epsilon = sketch
+    first, *later = (max(int(word[:-1]), loop.shortest) for word in lengths.split())
+    # Greedy play branches only at ties.
+    lengths = "2. 2." if later else f"{min(first, 5 if epsilon == 0 else 3)}{lengths[-1]}"
+    return theme, min(states, 2), actions, lengths, epsilon
+
+
 def _visible(loop: Loop, draw: Draw) -> Iterator[Plan]:
     for sketch in ONE_ACTION + (FEW_CHOICES if loop.unseen_draws else CHOICES):
         if (
             loop.epsilon == "unknown" and sketch[-1] == 0
         ):  # Every run would be possible, and too many to store.
             continue
-        yield planned(loop, draw, "visible", sketch)
+        yield planned(loop, draw, "visible", _storable(loop, sketch))
     if loop.terminates and loop.epsilon != "unknown" and not loop.unseen_draws:
         yield _row_that_sums_to_zero(loop)
     if loop.terminates and loop.starting_table:

@@ -1,8 +1,15 @@
 """What an agent that explores expects of a state."""
 
-from autograder.authoring.code import Algorithm, Working, roles, working
+from autograder.authoring.code import ORDINARY, Algorithm, Setting, Working, roles, working
 from reference.targets import expected_next
 from reference.types import Number, Row
+
+
+def sampling(setting: Setting, ordinary: int, of_each_edge: int) -> Setting:
+    """Few cases, since each takes thousands of calls."""
+    return setting._replace(
+        adapt=lambda theme: theme._replace(draws=ordinary if theme.title == ORDINARY.title else of_each_edge)
+    )
 
 
 def _worked(q: Row, epsilon: Number) -> Working:

@@ -11,6 +11,7 @@ from reference.planning import bellman_sweep, q_row
 from reference.stochastic_policies import StochasticPolicy, expected_backup, stochastic_policy_evaluation
 from reference.types import Number, QValues, Table, Values
 
+LOOSEST = "1e-3"  # Beyond this, too few cases have gaps between actions that the error cannot blur.
 RACE_PI = {"cool": {"fast": 0.25, "slow": 0.75}, "warm": {"fast": 0.5, "slow": 0.5}}
 # Few drawn cases take several rounds in which the changed actions cancel out, or have only very low values.
 ROUNDABOUT = {
@@ -20,15 +21,15 @@ ROUNDABOUT = {
     "end": {},
 }
 PIT = {
-    "pit": {a: [(1.0, "pit", r, False)] for a, r in (("go", -4.5), ("hop", -4.0), ("run", -4.25))},
+    "pit": {a: [(1.0, "pit", r, False)] for a, r in (("go", -9.25), ("hop", -8.0), ("run", -8.75))},
     "end": {},
 }
 
 
-def with_tolerance(algorithm: Algorithm, tol: str) -> Algorithm:
-    """For a function that is passed no tolerance, and must be at least this exact."""
-    fixed = roles.TOLERANCE._replace(draw=lambda draw: Fraction(tol), themed=False)
-    examples = [(*example[:-1], float(tol)) for example in algorithm.examples]
+def with_own_tolerance(algorithm: Algorithm) -> Algorithm:
+    """Where the evaluation is passed no tolerance, so that the student picks one."""
+    fixed = roles.TOLERANCE._replace(draw=lambda draw: Fraction(LOOSEST), themed=False)
+    examples = [(*example[:-1], float(LOOSEST)) for example in algorithm.examples]
     return algorithm._replace(
         parameters={**algorithm.parameters, "tol": fixed}, examples=examples, tied_routes=None
     )
@@ -85,7 +86,7 @@ def _in_any_order(
 
 
 POLICY_ITERATION = ALGORITHMS["policy_iteration"]._replace(
-    examples=[*ALGORITHMS["policy_iteration"].examples, (ROUNDABOUT, 0.8, 1e-6), (PIT, 0.95, 1e-6)]
+    examples=[*ALGORITHMS["policy_iteration"].examples, (ROUNDABOUT, 0.8, 1e-6), (PIT, 0.9, 1e-6)]
 )
 Q_VALUES = Algorithm(
     q_values,

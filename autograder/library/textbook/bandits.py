@@ -170,6 +170,8 @@ def _bandit_plans(loop: Loop, draw: Draw, visible: bool) -> Iterator[Plan]:
             claim,
             partial(signs, [best], 4, epsilon),
             1,
+            # Code that chooses before it updates may try each arm twice.
+            free_choices=10 if "chooses-early" in loop.readings else 0,
         )
 
     if visible:

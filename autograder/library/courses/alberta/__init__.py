@@ -3,12 +3,11 @@
 Their names vary, and most are assignment.ipynb, so each is found by what it defines.
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from autograder.authoring.code import Algorithm, Call, Course, Draw, Function, Setting
-from autograder.authoring.loops import Loop, Plan, adapted
+from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
+from autograder.authoring.loops import adapted
 from autograder.library import coding, textbook
 from autograder.library.pieces import planning, through
 
@@ -27,27 +26,18 @@ DEMO_MODULES = (
     *("tools", "grader", "rl_glue", "rlglue", "manager", "scipy", "environment", "Environment"),
     *("cliffworld_env", "maze_env", "ten_arm_env", "test_env"),
 )
-BANDIT = textbook.ALGORITHMS["bandit"]
 
 
-def _choosing_early(loop: Loop, draw: Draw, visible: bool) -> Iterator[Plan]:
-    """The first edition's starter chooses before it updates, and so may try each arm twice."""
-    return (
-        plan._replace(free_choices=10 if plan.situations else 0)
-        for plan in BANDIT.loop.plans(loop, draw, visible)
-    )
-
-
-def in_place(name: str, algorithm: Algorithm, arguments: str, changed: str, **given: str) -> Function:
+def in_place(name: str, algorithm: Algorithm, arguments: str, changed: str, pi: str = "") -> Function:
     """Each state has a call of its own, on fresh values."""
     code = (
         f"results = []\nfor s in env.S:\n    V = values.copy()\n    {name}(env, {arguments})\n"
         f"    results.append({changed}[s])\nresults"
     )
-    call = Call(code, {"env": "ParkingWorld(gym_table(P))", "values": "array(V)", **given}, shared=["env"])
-    return Function(
-        name, algorithm._replace(returns=f"nothing, and change {changed}[s]"), [call], setting=PARKING
-    )
+    given = {"env": "ParkingWorld(merged(gym_table(P)))", "values": "array(V)"}
+    given |= {"pi": f"array(action_chances({pi}, P), 's a')"} if pi else {}
+    algorithm = algorithm._replace(returns=f"nothing, and change {changed}[s]")
+    return Function(name, algorithm, [Call(code, given, shared=["env"])], setting=PARKING)
 
 
 def agent(name: str, loop: str, table: str, settings: str = SETTINGS, **changes: Any) -> Function:
@@ -69,7 +59,7 @@ COURSE = Course(
     [
         Function(
             "EpsilonGreedyAgent",
-            adapted(BANDIT, plans=_choosing_early, readings=["chooses-early"]),
+            adapted(textbook.ALGORITHMS["bandit"], readings=["chooses-early"]),
             [
                 Call(
                     "agent = EpsilonGreedyAgent()\n"
@@ -82,20 +72,8 @@ COURSE = Course(
                 )
             ],
         ),
-        in_place(
-            "bellman_update",
-            planning.EXPECTED_BACKUPS,
-            "V, pi, s, gamma",
-            "V",
-            pi="array(action_chances(pi, P), 's a')",
-        ),
-        in_place(
-            "q_greedify_policy",
-            coding.ALGORITHMS["greedy_policy"],
-            "V, pi, s, gamma",
-            "pi",
-            pi="array(action_chances({}, P), 's a')",
-        ),
+        in_place("bellman_update", planning.EXPECTED_BACKUPS, "V, pi, s, gamma", "V", pi="pi"),
+        in_place("q_greedify_policy", coding.ALGORITHMS["greedy_policy"], "V, pi, s, gamma", "pi", pi="{}"),
         in_place("bellman_optimality_update", planning.BACKUPS, "V, s, gamma", "V"),
         Function(
             "TDAgent",
@@ -125,4 +103,5 @@ COURSE = Course(
         **dict.fromkeys(("agent", "Agent", "main_agent"), HERE / "agents.py"),
     },
     support=HERE / "support.py",
+    shapes=["autograder.code.replay.stepping"],
 )

@@ -6,13 +6,9 @@ The legal actions come from the student's own `Nim`, so every state is a real li
 from pathlib import Path
 from typing import Any
 
-from autograder.authoring.code import ORDINARY, Algorithm, Call, Course, Function, Setting, Theme
+from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
 from autograder.library.coding import through
-from autograder.library.pieces import nim
-
-
-def _sampled(theme: Theme) -> Theme:
-    return theme._replace(draws=8 if theme.title == ORDINARY.title else 2)
+from autograder.library.pieces import acting, nim
 
 
 def graded(
@@ -48,9 +44,10 @@ COURSE = Course(
             nim.CHOOSING,
             3,
             "moves = [(i, n + 1) for i, pile in enumerate(state) for n in range(pile)]\n"
-            "frequencies(lambda: ai.choose_action(state, explore), moves)  # The shares of many calls.",
+            "# The shares of many calls.\n"
+            "frequencies(lambda: ai.choose_action(state, explore), moves, epsilon if explore else 0)",
             "epsilon=epsilon",
-            setting=Setting(modest=True, adapt=_sampled),
+            setting=acting.sampling(Setting(modest=True), 8, 2),
         ),
     ],
     styles=through(

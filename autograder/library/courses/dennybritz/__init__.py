@@ -5,11 +5,10 @@ The course's solutions bootstrap on an episode's last step, so a terminal state 
 
 from pathlib import Path
 
-from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
-from autograder.authoring.loops import adapted
+from autograder.authoring.code import Algorithm, Call, Course, Function
 from autograder.library import coding, textbook
 from autograder.library.coding import agents
-from autograder.library.pieces import blackjack, planning, through
+from autograder.library.pieces import blackjack, notebooks, planning, through
 
 HERE = Path(__file__).parent
 FILES = {
@@ -25,31 +24,17 @@ FILES = {
     "SARSA.ipynb": ["sarsa"],
     "Q-Learning.ipynb": ["q_learning"],
 }
-ARRAYS = Setting(arrays=True, modest=True)
-PAIR = "the pair (policy, V), where the policy has a row of probabilities for each state"
 # Some statistics divide by the discount, and some code finds the greedy action as the likeliest one.
 RATES = "discount_factor=gamma or 1e-12, epsilon=min(epsilon, 1 - 1e-9)"
 
 
-def solver(name: str, algorithm: Algorithm, arguments: str) -> Function:
-    read, given = "reordered(leading(result, 2), 1, 0)", {"env": "gym_env(P)"}
-    call = Call(f"{name}(env, {arguments})", given, read, shared=["env"], helpers=["policy_eval"])
-    return Function(name, algorithm._replace(returns=PAIR), [call], setting=ARRAYS)
+def planner(name: str, algorithm: Algorithm, arguments: str) -> Function:
+    return notebooks.planner(name, algorithm, f"{name}({arguments})", ["policy_eval"])
 
 
-def learner(name: str, algorithm: Algorithm, arguments: str, states: str = "int", **given: str) -> Function:
-    """The spare episodes teach nothing. Code that reports its progress may fail on a short run."""
-    given = {"env": f"environment(env, like=student.{name}, states={states}, spare_episodes=100)", **given}
-    call = Call(
-        f"{name}(env, episodes + 100, {arguments})", given, "recorded(env, item(result, 0))", shared=["env"]
-    )
-    return Function(name, algorithm._replace(returns="a pair whose first item is Q"), [call])
-
-
-def temporal_difference(name: str) -> Function:
-    walk = {"truncates": False, "terminal_state": True, "shortest": 2}
-    algorithm = adapted(textbook.ALGORITHMS[name], readings=["chooses-early"], **walk)
-    return learner(name, algorithm, f"alpha=alpha, {RATES}")
+def learner(name: str, algorithm: Algorithm, arguments: str, states: str = "int") -> Function:
+    algorithm = algorithm._replace(returns="a pair whose first item is Q")
+    return notebooks.learner(name, algorithm, arguments, f"states={states}")
 
 
 COURSE = Course(
@@ -57,26 +42,18 @@ COURSE = Course(
     "Reinforcement learning exercises",
     FILES,
     [
-        Function(
+        planner(
             "policy_eval",
             textbook.ALGORITHMS["stochastic_policy_evaluation"],
-            [
-                Call(
-                    "policy_eval(policy, env, discount_factor=gamma, theta=tol)",
-                    {"policy": "array(action_chances(pi, P), 's a')", "env": "gym_env(P)"},
-                    "item(result, 0)",
-                    shared=["env"],
-                )
-            ],
-            setting=ARRAYS,
+            "policy, env, discount_factor=gamma, theta=tol",
         ),
-        # Despite its name this is the whole of policy iteration. The given policy_eval stops at 1e-5.
-        solver(
+        # Despite its name this is the whole of policy iteration.
+        planner(
             "policy_improvement",
-            planning.with_tolerance(planning.POLICY_ITERATION, "1e-5"),
-            "discount_factor=gamma",
+            planning.with_own_tolerance(planning.POLICY_ITERATION),
+            "env, discount_factor=gamma",
         ),
-        solver("value_iteration", agents.VALUES_AND_POLICY, "theta=tol, discount_factor=gamma"),
+        planner("value_iteration", agents.VALUES_AND_POLICY, "env, theta=tol, discount_factor=gamma"),
         Function(
             "mc_prediction",
             blackjack.STATE_VALUES,
@@ -84,7 +61,7 @@ COURSE = Course(
                 Call(
                     "mc_prediction(policy, env, len(episodes), discount_factor=gamma)",
                     {
-                        "policy": "playing(episodes, student)",
+                        "policy": "playing(episodes, like=getattr(student, 'sample_policy', None))",
                         "env": "environment(**dealing(episodes), like=student.mc_prediction)",
                     },
                     "item(result, 0)",
@@ -106,18 +83,17 @@ COURSE = Course(
                     "steady(policy, row)",
                 )
             ],
-            setting=ARRAYS,
+            setting=notebooks.ARRAYS,
         ),
         learner("mc_control_epsilon_greedy", blackjack.CONTROL, RATES, "hands"),
         learner(
             "mc_control_importance_sampling",
             blackjack.OFF_POLICY_CONTROL,
-            "behavior_policy=uniform, discount_factor=gamma",
+            "behavior_policy=lambda state: as_array([0.5, 0.5]), discount_factor=gamma",
             "hands",
-            uniform="uniform_policy(arms_of(env))",
         ),
-        temporal_difference("sarsa"),
-        temporal_difference("q_learning"),
+        learner("sarsa", notebooks.on_a_grid_walk("sarsa"), f"alpha=alpha, {RATES}"),
+        learner("q_learning", notebooks.on_a_grid_walk("q_learning"), f"alpha=alpha, {RATES}"),
     ],
     styles=through(
         HERE / "styles" / "notebooks.py",
@@ -125,6 +101,7 @@ COURSE = Course(
         ("beginner_loops", "numpy_generator"),
         ("numpy_linear_solve", "beginner_lists"),
     ),
-    stand_ins={**dict.fromkeys(("gym", "gymnasium", "lib", "pandas")), "lib.plotting": HERE / "plotting.py"},
+    stand_ins={**dict.fromkeys((*notebooks.GYM, "lib", "pandas")), "lib.plotting": HERE / "plotting.py"},
     support=HERE / "support.py",
+    shapes=[notebooks.DEALING],
 )

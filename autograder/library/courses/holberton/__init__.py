@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from autograder.authoring.code import Algorithm, Answer, Call, Course, Function, Role
+from autograder.authoring.code import Call, Course, Function
 from autograder.authoring.loops import Loop, loop_algorithm
-from autograder.library.courses.holberton.lakes import choice_plans, lake_plans
+from autograder.library.pieces.lake import CHOICE, FIRST_TABLE, lake_plans
 from autograder.library.textbook import through
 from reference import lake
-from reference.bandits import repeated_choice
 
 HERE = Path(__file__).parent
 FILES = {
@@ -32,28 +31,10 @@ def on_the_lake(
     loop = Loop(definition, lake_plans, tables.split(), readings, starting_table=True, max_steps=True)
     algorithm = loop_algorithm(loop._replace(further=["desc"]), doc)
     given = {variable: text for variable, text in GIVEN.items() if variable in algorithm.parameters}
-    given["env"] = f"frozen_lake(environment(env, like=student.{name}), desc)"
+    given["env"] = f"environment(env, like=student.{name}, **lake_map(desc))"
     return Function(name, algorithm, [Call(f"{name}(env, {arguments})", given, "recorded(env, result)")])
 
 
-FIRST_TABLE = Algorithm(
-    lake.first_table,
-    {
-        "states": Role("states", lambda draw: draw.between(2, 8) ** 2),
-        "actions": Role("actions", lambda draw: 4),
-    },
-    "any",
-    "A table of zeros, with a row for each state and a column for each action.",
-    [(16, 4)],
-    lambda states, actions: Answer({("result", s, a): 0 for s in range(states) for a in range(actions)}),
-    returns="an array with a row for each state",
-    renames=False,
-)
-CHOICE = loop_algorithm(
-    Loop(repeated_choice, choice_plans, tables=()),
-    "With chance epsilon any action, and otherwise the best of Q[state].",
-    returns="the index of one action",
-)
 CHOOSES = """\
 Q = numpy.array([[9, 0, 0, 0], list(q.values()), [0, 0, 0, 9]])
 actions = [epsilon_greedy(Q, 1, epsilon) for _ in range(steps)]"""
@@ -66,7 +47,7 @@ COURSE = Course(
         Function(
             "q_init",
             FIRST_TABLE,
-            [Call("q_init(env)", {"env": "frozen_lake(environment(open_ice(states)), square_map(states))"})],
+            [Call("q_init(env)", {"env": "blank(states, actions, **lake_map(open_ice(states)))"})],
             1,
         ),
         Function(
@@ -115,6 +96,5 @@ COURSE = Course(
     stand_ins=dict.fromkeys(
         ("gym", "gymnasium", "gym.envs.toy_text.frozen_lake", "gymnasium.envs.toy_text.frozen_lake")
     ),
-    shapes=["autograder.code.replay.environment"],
     support=HERE / "support.py",
 )

@@ -3,23 +3,9 @@
 By the edition, an agent is made from a function that gives the legal actions, or from an environment.
 """
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from autograder.authoring.code import (
-    DRAWS,
-    ORDINARY,
-    Algorithm,
-    Call,
-    Course,
-    Function,
-    Setting,
-    Theme,
-    friendly,
-    on_a_grid,
-    worded,
-)
+from autograder.authoring.code import Algorithm, Call, Course, Function, Setting, friendly, on_a_grid, worded
 from autograder.authoring.loops import adapted
 from autograder.library import coding, textbook
 from autograder.library.coding import agents
@@ -36,39 +22,26 @@ FILES = {
 WORLDS = Setting(rewards="successor", names=[friendly, on_a_grid, worded])
 TABLES = Setting(arrays=True, zero_terminals=True)
 BEST = "QLearningAgent.get_best_action"
+# The course asks for a linear solve. Right ones divide by gamma, or let a terminal lead to itself.
+LINEAR = WORLDS._replace(accepts=lambda case: 0 < case["discount"] < 1)
+GREEDY = coding.ALGORITHMS["greedy_policy"]
+IN_EACH_STATE = "{{s: {} for s in P}}"
 
 
-def can_be_solved(case: Mapping[str, Any]) -> bool:
-    """The course asks for a linear solve. Right ones divide by gamma, or let a terminal lead to itself."""
-    return bool(0 < case["discount"] < 1)
+def planner(name: str, algorithm: Algorithm, arguments: str, code: str = "{}", **given: str) -> Function:
+    read = {"pair": "leading(result, 2)", "values": "item(result, 0)"}.get(algorithm.shape, "result")
+    call = Call(code.format(f"{name}(mdp, {arguments})"), {"mdp": "MDP(P)", **given}, read, shared=["mdp"])
+    return Function(name, algorithm, [call], setting=WORLDS)
 
 
-def few(theme: Theme) -> Theme:
-    return theme._replace(draws=3 if theme.title == ORDINARY.title else 1)
-
-
-LINEAR = WORLDS._replace(accepts=can_be_solved)
-
-
-def planner(name: str, algorithm: Algorithm, code: str, setting: Setting = WORLDS, **given: str) -> Function:
-    read = (
-        "leading(result, 2)"
-        if algorithm.shape == "pair"
-        else "item(result, 0)"
-        if algorithm.iterates
-        else "result"
-    )
-    return Function(
-        name, algorithm, [Call(code, {"mdp": "MDP(P)", **given}, read, shared=["mdp"])], setting=setting
-    )
-
-
-def method(name: str, algorithm: Algorithm, made_from: str, code: str, **more: Any) -> Function:
-    made = f"agent = holding({name.partition('.')[0]}, {made_from})  # By its set_qvalue.\n"
+def method(name: str, algorithm: Algorithm, code: str, *rests_on: str) -> Function:
+    Q = "Q" if "Q" in algorithm.parameters else "{0: q}"
+    rates = "".join(f", {x}={x}" for x in ("alpha", "epsilon", "gamma") if x in algorithm.parameters)
+    made = f"agent = made({name.partition('.')[0]}, env, {Q}{rates})  # By its set_qvalue.\n"
+    call = Call(made + code, {"env": f"blank(1, len(all_actions({Q})))"})
     one = "one action" if algorithm.shape in ("policy", "probabilities") else "one number"
-    return Function(name, algorithm._replace(returns=one), [Call(made + code)], setting=TABLES)._replace(
-        **more
-    )
+    setting = acting.sampling(TABLES, 3, 1) if algorithm.sampled else TABLES
+    return Function(name, algorithm._replace(returns=one), [call], 5, setting, rests_on)
 
 
 COURSE = Course(
@@ -76,62 +49,49 @@ COURSE = Course(
     "Value-based and model-free methods",
     FILES,
     [
-        planner("get_action_value", coding.ALGORITHMS["q_value"], "get_action_value(mdp, V, s, a, gamma)"),
-        planner(
-            "get_new_state_value", planning.BACKUPS, "{s: get_new_state_value(mdp, V, s, gamma) for s in P}"
-        ),
-        planner(
-            "get_optimal_action",
-            coding.ALGORITHMS["greedy_policy"]._replace(returns="one action"),
-            "{s: get_optimal_action(mdp, V, s, gamma) for s in P}",
-        ),
+        planner("get_action_value", coding.ALGORITHMS["q_value"], "V, s, a, gamma"),
+        planner("get_new_state_value", planning.BACKUPS, "V, s, gamma", IN_EACH_STATE),
+        planner("get_optimal_action", GREEDY._replace(returns="one action"), "V, s, gamma", IN_EACH_STATE),
         planner(
             "value_iteration",
             coding.ALGORITHMS["value_iteration"],
-            "value_iteration(mdp, gamma=gamma, num_iter=100_000, min_difference=tol)",
+            "gamma=gamma, num_iter=100_000, min_difference=tol",
         ),
         planner(
             "compute_vpi",
-            planning.with_tolerance(coding.ALGORITHMS["policy_evaluation"], "1e-3"),
-            "compute_vpi(mdp, policy, gamma)",
-            LINEAR,
+            planning.with_own_tolerance(coding.ALGORITHMS["policy_evaluation"]),
+            "policy, gamma",
             policy="{s: policy.get(s) for s in P}",
-        ),
-        planner(
-            "compute_new_policy", coding.ALGORITHMS["greedy_policy"], "compute_new_policy(mdp, V, gamma)"
-        ),
+        )._replace(setting=LINEAR),
+        planner("compute_new_policy", GREEDY, "V, gamma"),
         planner(
             "policy_iteration",
-            planning.POLICY_ITERATION,
-            "policy_iteration(mdp, gamma=gamma, num_iter=100, min_difference=tol)",
-            LINEAR,
-        ),
-        method("QLearningAgent.get_value", agents.BEST_VALUES, "Q", "{s: agent.get_value(s) for s in Q}"),
+            planning.with_own_tolerance(planning.POLICY_ITERATION),  # That of compute_vpi.
+            "gamma=gamma, num_iter=100, min_difference=min(tol, 1e-5)",
+        )._replace(setting=LINEAR),
+        method("QLearningAgent.get_value", agents.BEST_VALUES, "{s: agent.get_value(s) for s in Q}"),
         method(
             "QLearningAgent.update",
             coding.ALGORITHMS["q_learning_update"],
-            "Q, alpha=alpha, discount=gamma",
             "update(agent, s, a, r, s2, done)  # agent.update, with done only if it takes that.\n"
             "agent.get_qvalue(s, a)",
-            rests_on=("QLearningAgent.get_value",),
+            "QLearningAgent.get_value",
         ),
-        method(BEST, agents.GREEDY_ACTIONS, "Q", "{s: agent.get_best_action(s) for s in Q}"),
+        method(BEST, agents.GREEDY_ACTIONS, "{s: agent.get_best_action(s) for s in Q}"),
         method(
             "QLearningAgent.get_action",
             agents.ACTING,
-            "{0: q}, epsilon=epsilon",
-            f"frequencies(lambda: agent.get_action(0), q)  # The shares of {DRAWS:,} calls.",
-            rests_on=(BEST,),
-            setting=TABLES._replace(adapt=few),
+            "frequencies(lambda: agent.get_action(0), q, epsilon)  # The shares of many calls.",
+            BEST,
         ),
         Function(
             "play_and_train",
             adapted(textbook.ALGORITHMS["q_learning"], truncates=False, terminal_state=True),
             [
                 Call(
-                    "agent = made(QLearningAgent, env, alpha, epsilon, gamma)\n"
+                    "agent = made(QLearningAgent, env, {}, alpha, epsilon, gamma)\n"
                     "totals = [play_and_train(env, agent) for _ in range(episodes)]",
-                    {"env": "tallied(environment(env, like=student.play_and_train))"},
+                    {"env": "environment(env, like=student.play_and_train)"},
                     "recorded(env, learned(agent, env, totals))",
                     shared=["env"],
                 ),
@@ -139,13 +99,7 @@ COURSE = Course(
             ],
             rests_on=("QLearningAgent.update", "QLearningAgent.get_action"),
         ),
-        method(
-            "EVSarsaAgent.get_value",
-            acting.EXPECTATION,
-            "{0: q}, epsilon=epsilon",
-            "agent.get_value(0)",
-            rests_on=(BEST,),
-        ),
+        method("EVSarsaAgent.get_value", acting.EXPECTATION, "agent.get_value(0)", BEST),
     ],
     styles=through(
         HERE / "styles" / "notebooks.py",

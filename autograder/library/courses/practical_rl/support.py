@@ -1,11 +1,7 @@
 """Helpers for the calls of practical_rl. They run in the student's process."""
 
 import math
-import random
-from functools import cached_property
-from importlib import import_module
 from inspect import signature
-from types import SimpleNamespace
 from typing import Any
 
 
@@ -39,27 +35,10 @@ class MDP:
         return self._initial_state
 
 
-class _Actions:
-    """What an agent reads from its environment."""
-
-    def __init__(self, n: int) -> None:
-        self.action_space = SimpleNamespace(n=n, sample=lambda: random.randrange(n))
-
-    @cached_property
-    def np_random(self) -> Any:
-        return import_module("numpy").random.default_rng()
-
-
-def made(Agent: Any, env: Any, alpha: float, epsilon: float, discount: float) -> Any:
-    # The class may come wrapped, to fit keywords to its parameters.
-    if "env" in signature(Agent.__mro__[0]).parameters:
-        return Agent(alpha, epsilon, discount, env)
-    return Agent(alpha, epsilon, discount, lambda state: range(env.action_space.n))
-
-
-def holding(Agent: Any, Q: Any, alpha: float = 0.5, epsilon: float = 0.25, discount: float = 0.5) -> Any:
+def made(Agent: Any, env: Any, Q: Any, alpha: float = 0.5, epsilon: float = 0.25, gamma: float = 0.5) -> Any:
     """A value of 0 is left unset, as that of an untried action is."""
-    agent = made(Agent, _Actions(max(map(len, Q.values()))), alpha, epsilon, discount)
+    takes_env = "env" in signature(Agent.__mro__[0]).parameters  # The class itself may come wrapped.
+    agent = Agent(alpha, epsilon, gamma, env if takes_env else lambda state: range(env.nA))
     for s, row in Q.items():
         for a in filter(row.get, row):
             agent.set_qvalue(s, a, row[a])
@@ -71,23 +50,9 @@ def update(agent: Any, s: Any, a: Any, r: float, s2: Any, done: bool) -> None:
     agent.update(s, a, r, s2, *flags)
 
 
-def tallied(env: Any) -> Any:
-    """The environment, keeping each episode's total reward in `paid`."""
-    step, env.paid = env.step, [0.0]
-
-    def step_and_add(action: Any) -> Any:
-        result = step(action)
-        env.paid[-1] += result[1]
-        if result[2]:
-            env.paid.append(0.0)
-        return result
-
-    env.step = step_and_add
-    return env
-
-
 def learned(agent: Any, env: Any, totals: list[Any]) -> Any:
-    for total, paid in zip(totals, env.paid):
+    for episode, total in enumerate(totals):
+        paid = sum(step.r for step in env.steps_taken if step.episode == episode)
         if total is None or not math.isclose(total, paid, rel_tol=1e-4, abs_tol=1e-4):
             raise AssertionError(f"play_and_train returned {total} for an episode that paid {paid:g} in all")
     return [[agent.get_qvalue(s, a) for a in range(env.nA)] for s in range(env.nS)]

@@ -1,11 +1,13 @@
-"""The runs of the course's functions, on small frozen lakes. Tables start anywhere, terminal entries too."""
+"""Runs on small frozen lakes. Tables start anywhere, terminal entries too."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from autograder.authoring.code import Draw
-from autograder.authoring.loops import Group, Loop, Plan, World
+from autograder.authoring.code import Algorithm, Answer, Draw, Role
+from autograder.authoring.loops import Group, Loop, Plan, World, loop_algorithm
 from autograder.library.textbook.bandits import choice_plan
+from reference import lake
+from reference.bandits import repeated_choice
 from reference.chance import exploring_chances
 
 ACTIONS = range(4)  # Left, down, right and up.
@@ -93,3 +95,23 @@ def choice_plans(loop: Loop, draw: Draw, visible: bool) -> Iterator[Plan]:
         for rate, count in ((0.0, 20), (0.0, 21), (epsilon, steps)):
             values = draw.shuffled([x / 4 for x in range(lowest, lowest + 4)])
             yield choice_plan(group, dict(enumerate(values)), rate, count)
+
+
+FIRST_TABLE = Algorithm(
+    lake.first_table,
+    {
+        "states": Role("states", lambda draw: draw.between(2, 8) ** 2),
+        "actions": Role("actions", lambda draw: 4),
+    },
+    "any",
+    "A table of zeros, with a row for each state and a column for each action.",
+    [(16, 4)],
+    lambda states, actions: Answer({("result", s, a): 0 for s in range(states) for a in range(actions)}),
+    returns="an array with a row for each state",
+    renames=False,
+)
+CHOICE = loop_algorithm(
+    Loop(repeated_choice, choice_plans, tables=()),
+    "With chance epsilon any action, and otherwise the best of Q[state].",
+    returns="the index of one action",
+)
