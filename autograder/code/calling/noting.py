@@ -19,6 +19,7 @@ class Noted:
     MISTAKES = (
         HANDED_OVER,
         "episodes-misreported",
+        "epsilon-ignored",
         "explore-with-no-actions",
         "gamma-not-forwarded",
         "no-actions-crash",

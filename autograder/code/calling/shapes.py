@@ -25,6 +25,7 @@ from autograder.code.calling.results import frequencies, item, leading, parts, r
 from autograder.code.calling.scripted import ScriptedChooser, scripted_env
 from autograder.code.replay.environment import (
     arms_of,
+    blank,
     cleared,
     environment,
     hands,
@@ -42,6 +43,7 @@ __all__ = [
     "arms_of",
     "array",
     "as_array",
+    "blank",
     "cells",
     "cleared",
     "dicts",
