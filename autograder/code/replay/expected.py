@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -40,16 +40,19 @@ class Replay(NamedTuple):
     most_tries: int = 0  # Tries beyond this many no longer change the odds.
 
 
-def _cells(value: Any, at: Entry, depth: int) -> Iterator[tuple[Entry, float]]:
+def _read_cells(value: Any, at: Entry, depth: int, cells: Tables) -> None:
     if value is None and len(at) > 1:
         return
     if depth == 0:
         if not isinstance(value, float | int | Fraction):
             raise WrongShape(f"{label(at)} should be a number, but it is {brief(value)}.")
-        yield at, float(value)
-    elif isinstance(value, dict | list | tuple):
+        cells[at] = float(value)
+    elif isinstance(value, (dict, list, tuple)):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _cells(inner, (*at, key), depth - 1)
+            if depth == 1 and type(inner) is float:  # Nearly always, and every replay ends here.
+                cells[(*at, key)] = inner
+            else:
+                _read_cells(inner, (*at, key), depth - 1, cells)
     else:
         raise WrongShape(f"{label(at)} should be an array, a list or a dict, but it is {brief(value)}.")
 
@@ -64,8 +67,10 @@ def read_tables(names: Sequence[str], value: Any) -> Tables:
         value = [value]
     elif not isinstance(value, tuple | list) or len(value) != len(names):
         raise WrongShape(f"The result should be ({', '.join(names)}), but it is {brief(value)}.")
-    depths = {name: 2 if name.startswith("Q") else 1 for name in names}
-    return {at: x for name, table in zip(names, value) for at, x in _cells(table, (name,), depths[name])}
+    cells: Tables = {}
+    for name, table in zip(names, value):
+        _read_cells(table, (name,), 2 if name.startswith("Q") else 1, cells)
+    return cells
 
 
 def differing(got: Tables, result: Result, tolerance: float, steps: int, ended: set[int]) -> list[Entry]:

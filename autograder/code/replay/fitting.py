@@ -1,15 +1,15 @@
 """Whether some mistakes, laid over a definition, could have made the run that a student's code made."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from autograder.code.judge.data import STRICT
 from autograder.code.replay import storing
 from autograder.code.replay.expected import Entry, Replay, Result, Tables, Update, differing
-from autograder.code.replay.judging import Choices, wrong_choices
+from autograder.code.replay.judging import Choices, could_be_chosen
 from autograder.code.replay.replaying import every_way, followed, perform, versions, ways
 from autograder.code.replay.world import Run, Step, World, ended_states
 from autograder.sandbox.protocol import Outcome
@@ -73,7 +73,7 @@ def fit_of_choices(replay: Replay, forms: Sequence[Form], steps: Sequence[Step])
     choices = followed(replay, next(versions(replay, forms)), steps, dice.unseen)[1]
     if replay.schedule:  # The replay has a schedule of its own, which the student's need only resemble.
         replay = replay._replace(schedule=(0.5, 2.0))
-    if not wrong_choices(replay, steps, choices, NAMING_RISK):
+    if could_be_chosen(replay, choices, NAMING_RISK):
         return 1.0
     rests_on_unseen_draws = dice.draws and choices != sampled(replay, forms, steps, 1)[1]
     return None if rests_on_unseen_draws else 0.0
@@ -114,31 +114,52 @@ def fit_of_bounds(replay: Replay, forms: Sequence[Form], steps: Sequence[Step], 
     return 0.0 if all(is_near(other, samples[0], 2) for other in samples) else None
 
 
-class Possible(NamedTuple):
-    """What some mistakes can give on a run's steps: each result, with its odds if the choices suit them."""
+class Possible:
+    """What some mistakes can give on a run's steps: each result, with its odds if the choices suit them.
 
-    results: list[tuple[Result, Choices | None]]
-    is_all: bool
+    They are worked out as they are asked for, since the first often fits.
+    """
 
+    def __init__(self, replay: Replay, forms: Sequence[Form], steps: Sequence[Step]) -> None:
+        self.is_all = False  # Until the last has been seen.
+        self._found: list[tuple[Result, Choices | None]] = []
+        self._rest = self._new_results(replay, forms, steps)
+        self._error: Exception | None = None
 
-def possible(replay: Replay, forms: Sequence[Form], steps: Sequence[Step]) -> Possible:
-    found: dict[Any, tuple[Result, Choices | None]] = {}
-    for count, way in enumerate(ways(replay, steps, forms)):
-        if count * len(steps) > MOST_STEPS:
-            return Possible(list(found.values()), False)
-        if way:
-            result, choices = way
-            numbers = (*result[0].values(), *result[1].values())
-            if numbers not in found or found[numbers][1] is None:
-                suits = not wrong_choices(replay, steps, choices, NAMING_RISK)
-                found[numbers] = result, choices if suits else None
-    return Possible(list(found.values()), True)
+    def __iter__(self) -> Iterator[tuple[Result, Choices | None]]:
+        yield from self._found
+        if self._error:
+            raise self._error
+        try:
+            for found in self._rest:
+                self._found.append(found)
+                yield found
+        except CANNOT_FOLLOW as error:
+            self._error = error
+            raise
+
+    def _new_results(
+        self, replay: Replay, forms: Sequence[Form], steps: Sequence[Step]
+    ) -> Iterator[tuple[Result, Choices | None]]:
+        suited: dict[Any, bool] = {}
+        for count, way in enumerate(ways(replay, steps, forms)):
+            if count * len(steps) > MOST_STEPS:
+                return
+            if way:
+                result, choices = way
+                numbers = (*result[0].values(), *result[1].values())
+                if not suited.get(numbers):
+                    suits = could_be_chosen(replay, choices, NAMING_RISK)
+                    if suits or numbers not in suited:
+                        suited[numbers] = suits
+                        yield result, choices if suits else None
+        self.is_all = True
 
 
 def fit_of_updates(options: Possible, steps: Sequence[Step], got: Tables) -> float | None:
     """Some entries alike count for up to half, which is enough to guide a search."""
     best, ended = 0.0, ended_states(steps)
-    for result, choices in options.results:
+    for result, choices in options:
         wrong = differing(got, result, STRICT, len(steps), ended)
         if not wrong and choices is not None:
             return 1.0
@@ -147,10 +168,10 @@ def fit_of_updates(options: Possible, steps: Sequence[Step], got: Tables) -> flo
     return best if options.is_all else None
 
 
-def ending_with(options: Possible, steps: Sequence[Step], got: Tables) -> list[Choices | None]:
+def ending_with(options: Possible, steps: Sequence[Step], got: Tables) -> Iterator[Choices | None]:
     """The odds along each way that gives these tables."""
     ended = ended_states(steps)
-    return [odds for result, odds in options.results if not differing(got, result, STRICT, len(steps), ended)]
+    return (odds for result, odds in options if not differing(got, result, STRICT, len(steps), ended))
 
 
 def updates_giving(

@@ -12,6 +12,7 @@ reaches 1/δ with a chance of at most δ. We try a fixed list of events and odds
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 MOST_RUNS = 1000  # In one submission.
@@ -41,10 +42,17 @@ class Deviation(NamedTuple):
 
 def odds_of(scores: Mapping[Any, float], exploring: Mapping[Any, float], margin: float) -> Odds:
     """Scores within the margin of the best count as greedy, since the student's rounding is not ours."""
-    best = max(scores.values())
+    return _odds(tuple(scores.items()), tuple(exploring.items()), margin)
+
+
+@lru_cache(4096)  # A search for mistakes meets the same rows again and again.
+def _odds(
+    scores: tuple[tuple[Any, float], ...], exploring: tuple[tuple[Any, float], ...], margin: float
+) -> Odds:
+    best = max(score for _, score in scores)
     bar = best if math.isinf(best) else best - margin * max(1.0, abs(best))
-    greedy = tuple(a for a, score in scores.items() if score >= bar)
-    return Odds(greedy, tuple((a, p) for a, p in exploring.items() if a not in greedy and p > 0))
+    greedy = tuple(a for a, score in scores if score >= bar)
+    return Odds(greedy, tuple((a, p) for a, p in exploring if a not in greedy and p > 0))
 
 
 def first_impossible(choices: Sequence[tuple[Odds, Any]]) -> int | None:

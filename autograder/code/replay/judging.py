@@ -8,7 +8,7 @@ from autograder.base.marks import Verdict
 from autograder.code.judge.reading import WrongShape
 from autograder.code.replay import feedback
 from autograder.code.replay.expected import Replay, Result, Tables, differing, read_tables, run_digest
-from autograder.code.replay.frequencies import FALSE_FAILURE, Odds, deviation, first_impossible
+from autograder.code.replay.frequencies import FALSE_FAILURE, Deviation, Odds, deviation, first_impossible
 from autograder.code.replay.world import Step, World, ended_states, steps_of, unfinished
 
 FEWEST_CHOICES = 8  # Fewer can say nothing of their frequencies.
@@ -72,17 +72,25 @@ def stored_choices(replay: Replay, steps: Iterable[Step]) -> Choices:
     return choices
 
 
-def wrong_choices(
-    replay: Replay, steps: Sequence[Step], choices: Choices, risk: float = FALSE_FAILURE
-) -> str:
+def _deviation(replay: Replay, judged: Choices, risk: float) -> Deviation | None:
+    if len(judged) < FEWEST_CHOICES:
+        return None
+    world = World(*replay.world)
+    late_from = sum(most_steps for _, most_steps, _ in world.episodes) // 2 - replay.free_choices
+    return deviation(judged, len(world.actions), late_from, replay.schedule or replay.scales, risk)
+
+
+def could_be_chosen(replay: Replay, choices: Choices, risk: float) -> bool:
+    """Without the words of `wrong_choices`, which a search for mistakes would throw away."""
+    judged = choices[replay.free_choices :]
+    return first_impossible(judged) is None and not _deviation(replay, judged, risk)
+
+
+def wrong_choices(replay: Replay, steps: Sequence[Step], choices: Choices) -> str:
     judged = choices[replay.free_choices :]
     if (i := first_impossible(judged)) is not None:
         return feedback.impossible_choice(steps, replay.free_choices + i, judged[i][0].greedy)
-    if len(judged) < FEWEST_CHOICES:
-        return ""
-    world = World(*replay.world)
-    late_from = sum(most_steps for _, most_steps, _ in world.episodes) // 2 - replay.free_choices
-    found = deviation(judged, len(world.actions), late_from, replay.schedule or replay.scales, risk)
+    found = _deviation(replay, judged, FALSE_FAILURE)
     return feedback.wrong_frequency(replay.claim, found) if found else ""
 
 

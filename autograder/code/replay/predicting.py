@@ -116,7 +116,7 @@ class ReplayPredictor(Simulated):
     def _possible(self, forms: tuple[Form, ...], case: Case, steps: Sequence[Step]) -> fitting.Possible:
         """Kept for single mistakes, since an audit meets the same few records again and again."""
         key = forms, case.call, tuple(steps)
-        found = self._kept.get(key) or fitting.possible(Replay(*case.answer.replay), forms, steps)
+        found = self._kept.get(key) or fitting.Possible(Replay(*case.answer.replay), forms, steps)
         if len(forms) == 1:
             self._kept[key] = found
         return found
@@ -162,7 +162,9 @@ class ReplayPredictor(Simulated):
         try:
             if replay.bounds:
                 return fitting.fit_of_bounds(replay, _forms(together), *run) == 0
-            return not replay.odds and not self._odds_along(_forms(together), result.case, *run)
+            return not replay.odds and not any(
+                True for _ in self._odds_along(_forms(together), result.case, *run)
+            )
         except fitting.CANNOT_FOLLOW:
             return True
 
@@ -181,7 +183,7 @@ class ReplayPredictor(Simulated):
 
     def _odds_along(
         self, forms: tuple[Form, ...], case: Case, steps: Sequence[Step], got: Tables
-    ) -> list[Choices | None]:
+    ) -> Iterator[Choices | None]:
         return fitting.ending_with(self._possible(forms, case, steps), steps, got)
 
     def reproduction(self, together: Hypothesis, case: Case, finding: Finding) -> list[str]:

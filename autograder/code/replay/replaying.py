@@ -143,7 +143,7 @@ def versions(replay: Replay, forms: "Sequence[Form]" = ()) -> Iterator[Definitio
 
 def fresh(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: fresh(inner) for key, inner in value.items()}
+        return {key: inner if type(inner) is float else fresh(inner) for key, inner in value.items()}
     return tuple(map(fresh, value)) if isinstance(value, tuple) else value
 
 
