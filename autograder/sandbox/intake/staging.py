@@ -99,6 +99,8 @@ class _Staging:
         if not files:
             raise UploadError("\n".join([*self._notes, *(problems.values() or [self._nothing_found()])]))
         self._stage_companions(set(origins.values()))
+        for name, origin in origins.items():
+            self._keep_importable(origin, files[name])
         notes = [_shown(note) for note in dict.fromkeys(self._notes)]
         if len(notes) > _MAX_NOTES:
             # A cell that held a definition matters more than a scratch cell.
@@ -162,6 +164,13 @@ class _Staging:
             if entry.size <= room and not place.exists():
                 room -= entry.size
                 _write(place, entry.read())
+
+    def _keep_importable(self, origin: PurePosixPath, place: Path) -> None:
+        """A file that is graded under another name may be imported by its own."""
+        own = place.with_stem(origin.stem)
+        staged = [file for file in self._code if file.entry.path == origin]
+        if not own.exists() and any(other.imports(file) for file in staged for other in self._code):
+            _write(own, place.read_bytes())
 
     def _may_stage(self, within: PurePosixPath) -> bool:
         """Not under a wanted file's name: a package would be imported in its place."""

@@ -147,3 +147,9 @@ def test_one_file_brings_only_the_wanted_files_that_it_imports(tmp_path):
     wanted = {"1-first.py": ["f"], "2-second.py": ["g"], "3-third.py": ["h"]}
     with open_upload(write(tmp_path, files) / "2-second.py", wanted) as upload:
         assert sorted(path.name for path in upload.folder.iterdir()) == ["1-first.py", "2-second.py"]
+
+
+def test_a_file_that_is_graded_under_another_name_can_still_be_imported(tmp_path):
+    files = {"mine.py": WORK, "second.py": "import mine\ndef g(): return mine.f() + 1"}
+    with open_upload(write(tmp_path, files), {"first.py": ["f"], "second.py": ["g"]}) as upload:
+        assert (upload.folder / "mine.py").read_bytes() == upload.files["first.py"].read_bytes()
