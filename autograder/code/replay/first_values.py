@@ -47,7 +47,7 @@ def _tables() -> Iterator[Any]:
 def _keys(table: Any) -> list[Any]:
     if isinstance(table, Mapping):
         return list(table)
-    return list(range(len(table))) if isinstance(table, list) or getattr(table, "ndim", 0) else []
+    return list(range(len(table))) if isinstance(table, list) or getattr(table, "ndim", 0) > 0 else []
 
 
 def _has_values(row: Any) -> bool:

@@ -107,6 +107,8 @@ def _visible(loop: Loop, draw: Draw) -> Iterator[Plan]:
             yield planned(loop, draw, "visible", (POSITIVE, 2, 1, lengths, None), planning_steps=count)
     if not loop.actions:  # With a choice of actions, these have too many records to store.
         yield from _past_the_usual_caps(loop, draw, "visible")
+    elif loop.revisits:
+        yield _one_long_episode(loop)
 
 
 def _past_the_usual_caps(loop: Loop, draw: Draw, group: Group) -> Iterator[Plan]:
@@ -189,6 +191,16 @@ def exploring_plan(loop: Loop, draw: Draw, group: Group, epsilon: float, states:
     if loop.epsilon == "unknown":
         claim = "the greedy action is played no less often than the others"
     return Plan(group, world, numbers, claim, partial(signs, best, actions, epsilon), most_tries=1)
+
+
+def _one_long_episode(loop: Loop) -> Plan:
+    """Only the last action pays. Many schedules explore fully in the first episode, and hardly later."""
+    last = loop.actions - 1
+    moves = [{a: [(0, 2.0 if a == last else -3.0, False)] for a in range(loop.actions)}]
+    world = with_terminal(loop, moves, [(0, LONG_EPISODE, "terminated")])
+    numbers = {"alpha": 0.5, "gamma": 0.0, "lam": 0.5, "epsilon": 1.0, "planning_steps": 0}
+    claim = "exploring reaches every action, the greedy one included"
+    return Plan("visible", world, numbers, claim, partial(signs, [last], loop.actions, 1.0), most_tries=1)
 
 
 def control_plans(loop: Loop, draw: Draw, visible: bool) -> Iterator[Plan]:

@@ -55,13 +55,16 @@ class ReplayPredictor(Simulated):
         ]
 
     def submissions(self) -> Sequence[Suspect]:
-        return [each for each in self.simulator.suspects if not each.form or self._can_show(each.form)]
+        return [
+            each for each in self.simulator.suspects if not each.form or self._can_show(each.form, each.name)
+        ]
 
-    def _can_show(self, form: Form) -> bool:
+    def _can_show(self, form: Form, name: str) -> bool:
         """Whether the loop's runs and conventions leave room for this mistake to be told from right work."""
         loop = self.function.algorithm.loop
         if loop.epsilon != "constant" and exploring_chances in form.replacements:
-            return False  # Where the rate is the student's to choose, so may be the share of each action.
+            # Any rate is right here. An action that is left out shows in a long episode of full exploring.
+            return bool(name in LEAVE_AN_ACTION_OUT and loop.actions and loop.revisits)
         # Only the long runs have values below a sentinel, and they have one action, with no other to pick.
         return math.isinf(form.shows_below) or best_next in form.replacements
 

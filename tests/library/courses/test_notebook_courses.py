@@ -111,18 +111,15 @@ def test_a_best_future_reward_floored_at_zero_is_named():
             "    return policy_improvement(env, gamma * V), V",
         ),
         (
-            "udacity",
-            "q_learning",
-            "from collections import defaultdict\n"
-            "def q_learning(env, n, alpha, gamma):\n"
-            "    Q = defaultdict(lambda: dict.fromkeys(range(env.nA), 1.0))\n"
-            "    for _ in range(n):\n"
-            "        s, done = env.reset(), False\n"
-            "        while not done:\n"
-            "            s2, r, done, _ = env.step(a := book.epsilon_greedy_action(Q[s], 0.5))\n"
-            "            rows = {s: Q[s], s2: Q[s2]}\n"
-            "            Q[s][a], s = ours.q_learning_update(rows, s, a, r, s2, done, alpha, gamma), s2\n"
-            "    return Q",
+            "dennybritz",
+            "policy_improvement",
+            "def policy_improvement(env, policy_eval_fn=None, discount_factor=1.0):\n"
+            "    policy = one_hot(ours.policy_iteration(env.P, discount_factor, 1e-3)[1], env.nA)\n"
+            "    V, old = listed([0] * env.nS), 1\n"
+            "    while abs(V - old).max() > 1e-3:\n"
+            "        V, old = listed([ours.q_value(env.P, V, s, policy[s].argmax(), discount_factor)\n"
+            "                         for s in env.P]), V\n"
+            "    return policy, V",
         ),
         (
             "udacity",
@@ -173,7 +170,7 @@ def test_a_best_future_reward_floored_at_zero_is_named():
     ids=[
         "a plot of 100 episodes",
         "values that are already discounted",
-        "first values of 1",
+        "a tolerance of its own",
         "the given dealer by its own name",
         "an older name",
         "legal actions by a function",
@@ -185,6 +182,57 @@ def test_a_best_future_reward_floored_at_zero_is_named():
 def test_a_courses_own_habit_costs_nothing(course, function, cell):
     grade = in_a_notebook(course, function, cell)
     assert grade.score == grade.points == 5, [check.feedback for check in grade.checks]
+
+
+WALK = """\
+import ours
+import numpy as np
+from collections import defaultdict
+def q_learning(env, n, alpha, gamma):
+    Q = {first}
+    for _ in range(n):
+        s, done = env.reset(), False
+        while not done:
+            s2, r, done, _ = env.step(a := {choice})
+            rows = {{t: dict(enumerate(Q[t])) for t in (s, s2)}}
+            Q[s][a], s = ours.q_learning_update(rows, s, a, r, s2, {ends}, alpha, gamma), s2
+    return Q"""
+
+
+def walked(first="defaultdict(lambda: np.zeros(4))", choice="np.random.randint(4)", ends="done"):
+    source = WALK.format(first=first, choice=choice, ends=ends)
+    return graded(
+        {"td.ipynb": notebook(source), "ours.py": adapter("udacity")[1]["ours.py"]}, "udacity", "q_learning"
+    )
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"first": "defaultdict(lambda: np.random.rand(4))"},
+        {"first": "np.full((48, 4), -10.0)"},
+        {"first": "defaultdict(lambda: [5.0] * 4, {47: [0.0] * 4})", "ends": "False"},
+        {"choice": "env.action_space.sample()"},
+    ],
+    ids=str,
+)
+def test_first_values_and_the_four_actions_may_be_typed_in(choices):
+    grade = walked(**choices)
+    assert grade.score == grade.points, grade.checks[0].feedback
+
+
+@pytest.mark.parametrize(
+    ("choices", "mistake"),
+    [
+        ({"first": "defaultdict(lambda: np.random.rand(4))", "ends": "False"}, "terminal-value-not-zero"),
+        ({"choice": "np.argmax(Q[s])"}, "epsilon-ignored"),
+        ({"choice": "np.random.randint(0, 3)"}, "random-range-off-by-one"),
+    ],
+    ids=str,
+)
+def test_what_those_choices_do_not_excuse(choices, mistake):
+    grade = walked(**choices)
+    assert grade.score < grade.points and mistake in grade.checks[0].mistakes
 
 
 def test_a_function_that_another_notebook_gives_earns_nothing():
