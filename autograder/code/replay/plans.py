@@ -10,6 +10,7 @@ from typing import Any
 
 from autograder.code.declaring.drawing import Draw
 from autograder.code.declaring.themes import EDGES, ORDINARY, Theme
+from autograder.code.replay.expected import Tables
 from autograder.code.replay.loop import Group, Loop, Plan
 from autograder.code.replay.worlds import drawn_numbers, drawn_world, themed, with_terminal
 from reference.chance import exploring_chances
@@ -89,6 +90,26 @@ def _storable(loop: Loop, sketch: Sketch) -> Sketch:
     return theme, min(states, 2), actions, lengths, epsilon
 
 
+def _one_long_episode(loop: Loop, best: int) -> Plan:
+    """Many schedules explore fully in the first episode, and hardly at all later."""
+    moves = [{a: [(0, 2.0 if a == best else -3.0, False)] for a in range(loop.actions)}]
+    world = with_terminal(loop, moves, [(0, LONG_EPISODE, "terminated")])
+    numbers = {"alpha": 0.5, "gamma": 0.0, "lam": 0.5, "epsilon": 1.0, "planning_steps": 0}
+    claim = "exploring reaches every action, the greedy one included"
+    return Plan("visible", world, numbers, claim, partial(signs, [best], loop.actions, 1.0), most_tries=1)
+
+
+def _every_action_costs(loop: Loop) -> Plan:
+    """An entry that has not settled is greedy, so at any epsilon all settle long before the end."""
+    cost, actions = -30_000.0, range(loop.actions)
+    moves = [{a: [(1, -1.0, False)] for a in actions}, {a: [(0, cost, True)] for a in actions}]
+    world = with_terminal(loop, moves, [(0, 2, "terminated")] * 2 * MANY_EPISODES)
+    exact: Tables = {("Q", s, a): x for s, x in enumerate((cost / 2 - 1, cost)) for a in actions}
+    numbers = {"alpha": 1.0, "gamma": 0.5, "lam": 0.0, "epsilon": 0.5, "planning_steps": 0}
+    claim = "a state in which every action costs passes that cost back"
+    return Plan("visible", world, numbers, claim, bounds=(exact, exact))
+
+
 def _visible(loop: Loop, draw: Draw) -> Iterator[Plan]:
     for sketch in ONE_ACTION + (FEW_CHOICES if loop.unseen_draws else CHOICES):
         if (
@@ -108,7 +129,8 @@ def _visible(loop: Loop, draw: Draw) -> Iterator[Plan]:
     if not loop.actions:  # With a choice of actions, these have too many records to store.
         yield from _past_the_usual_caps(loop, draw, "visible")
     elif loop.revisits:
-        yield _one_long_episode(loop)
+        yield from (_one_long_episode(loop, best) for best in (0, loop.actions - 1))
+        yield _every_action_costs(loop)
 
 
 def _past_the_usual_caps(loop: Loop, draw: Draw, group: Group) -> Iterator[Plan]:
@@ -191,16 +213,6 @@ def exploring_plan(loop: Loop, draw: Draw, group: Group, epsilon: float, states:
     if loop.epsilon == "unknown":
         claim = "the greedy action is played no less often than the others"
     return Plan(group, world, numbers, claim, partial(signs, best, actions, epsilon), most_tries=1)
-
-
-def _one_long_episode(loop: Loop) -> Plan:
-    """Only the last action pays. Many schedules explore fully in the first episode, and hardly later."""
-    last = loop.actions - 1
-    moves = [{a: [(0, 2.0 if a == last else -3.0, False)] for a in range(loop.actions)}]
-    world = with_terminal(loop, moves, [(0, LONG_EPISODE, "terminated")])
-    numbers = {"alpha": 0.5, "gamma": 0.0, "lam": 0.5, "epsilon": 1.0, "planning_steps": 0}
-    claim = "exploring reaches every action, the greedy one included"
-    return Plan("visible", world, numbers, claim, partial(signs, [last], loop.actions, 1.0), most_tries=1)
 
 
 def control_plans(loop: Loop, draw: Draw, visible: bool) -> Iterator[Plan]:

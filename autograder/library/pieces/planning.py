@@ -20,6 +20,12 @@ ROUNDABOUT = {
     "C": {"go": [(1.0, "A", 4.0, False)], "hop": [(1.0, "B", 4.0, False)]},
     "end": {},
 }
+# The best action is worth exactly 0, which a case with wide gaps seldom draws.
+TOLL = {
+    "gate": {"go": [(1.0, "end", 0.0, True)], "hop": [(1.0, "end", -3.0, True)]},
+    "wall": {"go": [(1.0, "end", -3.0, True)], "hop": [(1.0, "end", 0.0, True)]},
+    "end": {},
+}
 PIT = {
     "pit": {a: [(1.0, "pit", r, False)] for a, r in (("go", -9.25), ("hop", -8.0), ("run", -8.75))},
     "end": {},
@@ -30,9 +36,7 @@ def with_own_tolerance(algorithm: Algorithm) -> Algorithm:
     """Where the evaluation is passed no tolerance, so that the student picks one."""
     fixed = roles.TOLERANCE._replace(draw=lambda draw: Fraction(LOOSEST), themed=False)
     examples = [(*example[:-1], float(LOOSEST)) for example in algorithm.examples]
-    return algorithm._replace(
-        parameters={**algorithm.parameters, "tol": fixed}, examples=examples, tied_routes=None
-    )
+    return algorithm._replace(parameters={**algorithm.parameters, "tol": fixed}, examples=examples)
 
 
 def q_values(P: Table, V: Values, gamma: Number) -> QValues:
@@ -86,7 +90,12 @@ def _in_any_order(
 
 
 POLICY_ITERATION = ALGORITHMS["policy_iteration"]._replace(
-    examples=[*ALGORITHMS["policy_iteration"].examples, (ROUNDABOUT, 0.8, 1e-6), (PIT, 0.9, 1e-6)]
+    examples=[
+        *ALGORITHMS["policy_iteration"].examples,
+        (ROUNDABOUT, 0.8, 1e-6),
+        (PIT, 0.9, 1e-6),
+        (TOLL, 0.5, 1e-6),
+    ]
 )
 Q_VALUES = Algorithm(
     q_values,
