@@ -10,6 +10,7 @@ from typing import Any
 
 from autograder.code.declaring.drawing import Draw
 from autograder.code.declaring.themes import EDGES, ORDINARY, Theme
+from autograder.code.replay.expected import Tables
 from autograder.code.replay.loop import Group, Loop, Plan
 from autograder.code.replay.worlds import drawn_numbers, drawn_world, themed, with_terminal
 from reference.chance import exploring_chances
@@ -59,9 +60,14 @@ def planned(loop: Loop, draw: Draw, group: Group, sketch: Sketch, title: str = "
 
 
 def _row_that_sums_to_zero(loop: Loop) -> Plan:
-    """Greedy play leaves state 1 with the values 4 and -4, which some take for a row that is still empty."""
-    moves = [{a: [(1, 1.0, False)] for a in (0, 1)}, {a: [(0, -4.0, True), (0, 4.0, True)] for a in (0, 1)}]
-    world = with_terminal(loop, moves, [(1, 1, "terminated")] * 3 + [(0, 2, "terminated")])
+    """Greedy play leaves state 1 with values such as 4 and -4, which some take for a row that is empty."""
+    actions = range(loop.actions or 2)
+    others = len(actions) - 1
+    moves = [
+        {a: [(1, 1.0, False)] for a in actions},
+        {a: [(0, -4.0, True), (0, 4.0 * others, True)] for a in actions},
+    ]
+    world = with_terminal(loop, moves, [(1, 1, "terminated")] * (len(actions) + 1) + [(0, 2, "terminated")])
     return Plan("visible", world, {"alpha": 1.0, "gamma": 0.5, "lam": 0.5, "epsilon": 0.0})
 
 
@@ -73,13 +79,44 @@ def _next_row_given(loop: Loop, row: tuple[float, float], epsilon: float) -> Pla
     return Plan("visible", world, {"Q": Q, "alpha": 0.75, "gamma": 0.5, "lam": 0.5, "epsilon": epsilon})
 
 
+def _storable(loop: Loop, sketch: Sketch) -> Sketch:
+    """Every record of a visible run is stored, so where a course fixes many actions the run is cut short."""
+    if loop.actions <= 2:
+        return sketch
+    theme, states, actions, lengths, epsilon = sketch
+    first, *later = (max(int(word[:-1]), loop.shortest) for word in lengths.split())
+    # Greedy play branches only at ties.
+    lengths = "2. 2." if later else f"{min(first, 5 if epsilon == 0 else 3)}{lengths[-1]}"
+    return theme, min(states, 2), actions, lengths, epsilon
+
+
+def _one_long_episode(loop: Loop, best: int) -> Plan:
+    """Many schedules explore fully in the first episode, and hardly at all later."""
+    moves = [{a: [(0, 2.0 if a == best else -3.0, False)] for a in range(loop.actions)}]
+    world = with_terminal(loop, moves, [(0, LONG_EPISODE, "terminated")])
+    numbers = {"alpha": 0.5, "gamma": 0.0, "lam": 0.5, "epsilon": 1.0, "planning_steps": 0}
+    claim = "exploring reaches every action, the greedy one included"
+    return Plan("visible", world, numbers, claim, partial(signs, [best], loop.actions, 1.0), most_tries=1)
+
+
+def _every_action_costs(loop: Loop) -> Plan:
+    """An entry that has not settled is greedy, so at any epsilon all settle long before the end."""
+    cost, actions = -30_000.0, range(loop.actions)
+    moves = [{a: [(1, -1.0, False)] for a in actions}, {a: [(0, cost, True)] for a in actions}]
+    world = with_terminal(loop, moves, [(0, 2, "terminated")] * 2 * MANY_EPISODES)
+    exact: Tables = {("Q", s, a): x for s, x in enumerate((cost / 2 - 1, cost)) for a in actions}
+    numbers = {"alpha": 1.0, "gamma": 0.5, "lam": 0.0, "epsilon": 0.5, "planning_steps": 0}
+    claim = "a state in which every action costs passes that cost back"
+    return Plan("visible", world, numbers, claim, bounds=(exact, exact))
+
+
 def _visible(loop: Loop, draw: Draw) -> Iterator[Plan]:
     for sketch in ONE_ACTION + (FEW_CHOICES if loop.unseen_draws else CHOICES):
         if (
             loop.epsilon == "unknown" and sketch[-1] == 0
         ):  # Every run would be possible, and too many to store.
             continue
-        yield planned(loop, draw, "visible", sketch)
+        yield planned(loop, draw, "visible", _storable(loop, sketch))
     if loop.terminates and loop.epsilon != "unknown" and not loop.unseen_draws:
         yield _row_that_sums_to_zero(loop)
     if loop.terminates and loop.starting_table:
@@ -91,6 +128,9 @@ def _visible(loop: Loop, draw: Draw) -> Iterator[Plan]:
             yield planned(loop, draw, "visible", (POSITIVE, 2, 1, lengths, None), planning_steps=count)
     if not loop.actions:  # With a choice of actions, these have too many records to store.
         yield from _past_the_usual_caps(loop, draw, "visible")
+    elif loop.revisits:
+        yield from (_one_long_episode(loop, best) for best in (0, loop.actions - 1))
+        yield _every_action_costs(loop)
 
 
 def _past_the_usual_caps(loop: Loop, draw: Draw, group: Group) -> Iterator[Plan]:

@@ -55,13 +55,16 @@ class ReplayPredictor(Simulated):
         ]
 
     def submissions(self) -> Sequence[Suspect]:
-        return [each for each in self.simulator.suspects if not each.form or self._can_show(each.form)]
+        return [
+            each for each in self.simulator.suspects if not each.form or self._can_show(each.form, each.name)
+        ]
 
-    def _can_show(self, form: Form) -> bool:
+    def _can_show(self, form: Form, name: str) -> bool:
         """Whether the loop's runs and conventions leave room for this mistake to be told from right work."""
         loop = self.function.algorithm.loop
         if loop.epsilon != "constant" and exploring_chances in form.replacements:
-            return False  # Where the rate is the student's to choose, so may be the share of each action.
+            # Any rate is right here. An action that is left out shows in a long episode of full exploring.
+            return bool(name in LEAVE_AN_ACTION_OUT and loop.actions and loop.revisits)
         # Only the long runs have values below a sentinel, and they have one action, with no other to pick.
         return math.isinf(form.shows_below) or best_next in form.replacements
 
@@ -116,7 +119,7 @@ class ReplayPredictor(Simulated):
     def _possible(self, forms: tuple[Form, ...], case: Case, steps: Sequence[Step]) -> fitting.Possible:
         """Kept for single mistakes, since an audit meets the same few records again and again."""
         key = forms, case.call, tuple(steps)
-        found = self._kept.get(key) or fitting.possible(Replay(*case.answer.replay), forms, steps)
+        found = self._kept.get(key) or fitting.Possible(Replay(*case.answer.replay), forms, steps)
         if len(forms) == 1:
             self._kept[key] = found
         return found
@@ -162,7 +165,9 @@ class ReplayPredictor(Simulated):
         try:
             if replay.bounds:
                 return fitting.fit_of_bounds(replay, _forms(together), *run) == 0
-            return not replay.odds and not self._odds_along(_forms(together), result.case, *run)
+            return not replay.odds and not any(
+                True for _ in self._odds_along(_forms(together), result.case, *run)
+            )
         except fitting.CANNOT_FOLLOW:
             return True
 
@@ -181,7 +186,7 @@ class ReplayPredictor(Simulated):
 
     def _odds_along(
         self, forms: tuple[Form, ...], case: Case, steps: Sequence[Step], got: Tables
-    ) -> list[Choices | None]:
+    ) -> Iterator[Choices | None]:
         return fitting.ending_with(self._possible(forms, case, steps), steps, got)
 
     def reproduction(self, together: Hypothesis, case: Case, finding: Finding) -> list[str]:
