@@ -62,3 +62,12 @@ def test_a_learner_from_before_dyna_loses_only_those_marks():
     assert grade.score == 15 and {check.verdict for check in grade.checks if "dyna" in check.name} == {
         "missing"
     }
+
+
+@pytest.mark.parametrize("actions", [3, 4])
+def test_a_typed_in_range_of_actions_does_not_cost_dyna_its_marks(actions):
+    explores = f"random.randrange({actions}) if random.random() < self.rar else "
+    chooses = "ours.epsilon_greedy_action(self.q[s], {})"
+    files = adapter_with("cs7646", chooses.format("self.rar"), explores + chooses.format(0))
+    assert graded(files, "cs7646", "QLearner").score < 15
+    assert graded(files, "cs7646", "QLearner.dyna").score == 5

@@ -44,14 +44,18 @@ def _settling(draw: Draw, group: Group, actions: int, sign: int, gamma: float) -
     """A ring, which real steps alone go round too seldom to learn.
 
     The bounds leave room for any model that the handout allows, and for making the updates in one batch.
+    Faults in exploring are charged to QLearner. So one action is played greedily, a choice is among the
+    robot's four, and the last of those may go untried.
     """
     n = PAIRS // actions
     best = [sign * float(draw.between(4, 9)) for _ in range(n)]
-    moves = [{a: [((s + 1) % n, best[s] - 3 * a, False)] for a in range(actions)} for s in range(n)]
+    moves = [{a: [((s + 1) % n, best[s] - 3 * min(a, 1), False)] for a in range(actions)} for s in range(n)]
     V = [sum(gamma**k * best[(s + k) % n] for k in range(n)) / (1 - gamma**n) for s in range(n)]
-    exact = {("Q", s, a): V[s] - 3 * a for s in range(n) for a in range(actions)}
+    exact = {("Q", s, a): V[s] - 3 * min(a, 1) for s in range(n) for a in range(actions)}
     steps = 400 if actions == 1 else 640
     least, most = ({at: pick(0.9 * x, 1.03 * x) for at, x in exact.items()} for pick in (min, max))
+    if actions > 1:
+        least |= {("Q", s, actions - 1): 0.0 for s in range(n)}
     numbers = {"planning_steps": 20, "alpha": 0.5, "gamma": gamma}
     claim = "planning brings Q close to its true values long before real steps alone would"
     return Plan(group, World(moves, [(0, steps, "unflagged")]), numbers, claim, bounds=(least, most))
@@ -59,7 +63,7 @@ def _settling(draw: Draw, group: Group, actions: int, sign: int, gamma: float) -
 
 def _dyna_plans(loop: Loop, draw: Draw, visible: bool) -> Iterator[Plan]:
     groups: tuple[Group, ...] = ("visible",) * 3 if visible else ("hidden", "edge", "properties")
-    for group, ring in zip(groups, ((1, 1, 0.93), (1, -1, 0.96), (2, 1, 0.965))):
+    for group, ring in zip(groups, ((1, 1, 0.93), (1, -1, 0.96), (4, 1, 0.965))):
         yield _settling(draw, group, *ring)
 
 
@@ -86,7 +90,7 @@ GIVEN, READ = {"env": "environment(env)"}, "recorded(env, table_in(learner, env)
 LEARNS = (
     MADE.format("rar=epsilon, radr=decay") + ZEROED + "for _ in range(looks):\n    learner.querysetstate(0)\n"
 )
-PLANS = MADE.format("rar=1.0, radr=1.0, dyna=planning_steps") + ZEROED
+PLANS = MADE.format("rar=1.0 if env.nA > 1 else 0.0, radr=1.0, dyna=planning_steps") + ZEROED
 
 COURSE = Course(
     "cs7646",
