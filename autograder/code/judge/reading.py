@@ -82,12 +82,12 @@ def _actions(choice: Any, path: Path, example: Any) -> tuple[Any, ...]:
         except TypeError:  # Such as an (action, outcomes) pair.
             raise WrongShape(f"{label(path)} should be one action, but it is {_kind(choice)}.") from None
     shares = dict(_items(choice, path))
-    if (
-        all(isinstance(p, (int, float)) and 0 <= p <= 1 for p in shares.values())
-        and abs(sum(shares.values()) - 1) < 1e-6
-    ):
-        return tuple(a for a, p in shares.items() if p > 0)
-    raise WrongShape(f"{label(path)} should be one action, but it is {_kind(choice)}.")
+    if not shares or not all(isinstance(p, (int, float)) and 0 <= p <= 1 for p in shares.values()):
+        raise WrongShape(f"{label(path)} should be one action, but it is {_kind(choice)}.")
+    total = sum(shares.values())
+    if abs(total - 1) >= 1e-6:
+        raise WrongShape(f"{label(path)} is {_kind(choice)}. Read as chances, they sum to {total:g}, not 1.")
+    return tuple(a for a, p in shares.items() if p > 0)
 
 
 def _policy(value: Any, answer: Answer) -> Entries:
