@@ -1,6 +1,5 @@
 """What the texts of a `Call` use to hand a world to a student's code. This runs in the student's process."""
 
-import random
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
@@ -32,7 +31,7 @@ class _Space:
     start, shape = 0, ()
 
     def __init__(self, n: int, seed: str) -> None:
-        self.n, self._random, self.was_sampled = n, random.Random(seed), False
+        self.n, self._random, self.was_sampled = n, generators.standard().Random(seed), False
 
     def sample(self, mask: Any = None) -> int:
         self.was_sampled = True
@@ -61,7 +60,7 @@ class Environment:
             None  # The generators' first states, and the student's module.
         )
         self.nS, self.nA = len(moves), len(moves[0])
-        seed = f"{random.getstate()[1][:4]} {moves[0]}"
+        seed = f"{generators.standard().getstate()[1][:4]} {moves[0]}"
         self.observation_space, self.action_space = _Space(self.nS, seed), _Space(self.nA, seed)
         self.unwrapped = self.env = self
 

@@ -5,18 +5,23 @@ But one that draws nothing cannot explore, whatever its rate.
 """
 
 import os
-import random
 import re
 import sys
+from importlib import import_module
 from typing import Any
 
 _OWN_GENERATOR = rb"default_rng|Generator|Random\b|RandomState|np_random|secrets|urandom"
 
 
+def standard() -> Any:
+    """The `random` module. Once it is imported every call must seed it, which most work has no need of."""
+    return import_module("random")
+
+
 def states() -> Any:
     numpy = sys.modules.get("numpy.random")
     legacy = numpy.get_state() if numpy else None
-    return random.getstate(), legacy and (legacy[1].tobytes(), *legacy[2:])
+    return standard().getstate(), legacy and (legacy[1].tobytes(), *legacy[2:])
 
 
 def may_have_drawn(before: Any, student: Any) -> bool:

@@ -18,11 +18,15 @@ class _Entropy:
     """Stands in for the system's. Each unseeded generator gets new bits from it."""
 
     def __init__(self) -> None:
-        self.seed = 0
+        self.call = b""
         self.stream: Random | None = None
 
-    def restart(self, seed: int) -> None:
-        self.seed, self.stream = seed, None
+    @property
+    def seed(self) -> int:
+        return int.from_bytes(self.call, "little") % _PRIME
+
+    def restart(self, call: bytes) -> None:
+        self.call, self.stream = call, None
 
     def urandom(self, size: int) -> bytes:
         if self.stream is None:
@@ -43,7 +47,7 @@ def install() -> None:
 
 def reseed(call: bytes = b"") -> None:
     """Each case has its own draws, and the same ones every time."""
-    _entropy.restart(int.from_bytes(call, "little") % _PRIME)
+    _entropy.restart(call)
     for name in _GENERATORS:
         if seed := getattr(sys.modules.get(name), "seed", None):
             seed(_entropy.seed)
