@@ -3,15 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from autograder.code.replay.world import EpisodeOver, ResetNeeded
+
 Step = tuple[Any, Mapping[Any, Any], bool, bool]
-
-
-class ResetNeeded(RuntimeError):
-    """env.step came before env.reset."""
-
-
-class EpisodeOver(RuntimeError):
-    """env.step came after the episode's end."""
 
 
 class ScriptedEnv:

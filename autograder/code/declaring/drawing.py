@@ -225,7 +225,8 @@ class Draw:
         end, one, prize = ranked[-1], Fraction(1), self.pick((20, 100 * self.between(1, 9)))
         P: dict[Name, dict[Name, list[Outcome]]] = {s: {} for s in keys}
         for s, s2 in pairwise(ranked):
-            now, later = Fraction(self.between(1, 19 if prize == 20 else 3)), Fraction(prize * (s2 == end))
+            now = Fraction(self.between(1, 19 if prize == 20 else 3))
+            later = Fraction(prize if s2 == end else 0)
             P[s] = dict(sorted({leave: [(one, end, now, True)], walk: [(one, s2, later, s2 == end)]}.items()))
         return P
 
@@ -235,7 +236,7 @@ class Draw:
         one, prize = Fraction(1), Fraction(100 * self.between(1, 9))
         P: dict[Name, dict[Name, list[Outcome]]] = {s: {} for s in states}
         for s, s2 in zip(rungs, states[1:]):
-            ways = (end, one), (s2, prize * (s2 == end)), (end, 2 * one)
+            ways = (end, one), (s2, prize if s2 == end else Fraction(0)), (end, 2 * one)
             P[s] = {Name("action", i): [(one, to, r, to == end)] for i, (to, r) in enumerate(ways)}
         return P
 

@@ -138,7 +138,8 @@ def _outcomes(outcomes: Any, s: Any, a: Any) -> Entries:
         p, r = (_number(outcome[i], ("P", s, a, s2, name)) for i, name in ((0, "probability"), (2, "reward")))
         total[0] += p if p >= 0 else math.nan
         total[1] += p * r
-        total[2] += p * bool(outcome[3])
+        if outcome[3]:
+            total[2] += p
     entries: Entries = {}
     for s2, (p, reward, done) in totals.items():
         if p or reward:  # NaN counts, so that it cannot hide behind a probability of 0.

@@ -35,7 +35,7 @@ class _Space:
 
     def sample(self, mask: Any = None) -> int:
         self.was_sampled = True
-        return self._random.randrange(self.n)
+        return int(self._random.randrange(self.n))
 
     def contains(self, x: Any) -> bool:
         return x in range(self.n)

@@ -33,7 +33,8 @@ class _CountingDice(Dice):
     draws = 0
 
     def unseen(self, options: Sequence[Any]) -> Any:
-        self.draws += len(options) > 1
+        if len(options) > 1:
+            self.draws += 1
         return super().unseen(options)
 
 

@@ -106,10 +106,10 @@ def _wide_planning(loop: Loop, group: Group, states: int, repeats: int, planning
     starts = [s for s in range(states) for _ in costs] + [states - 1] * repeats
     world = with_terminal(loop, moves, [(s, 1, "terminated") for s in starts])
     pairs = states * len(costs)
+    most = [1 + pairs * planning_steps] * states
+    most[-1] += repeats
     counts: dict[Entry, Count] = {
-        ("Q", s, a): Count(
-            repeats * planning_steps, 1 / pairs, 1, 1 + pairs * planning_steps + repeats * (s == states - 1)
-        )
+        ("Q", s, a): Count(repeats * planning_steps, 1 / pairs, 1, most[s])
         for s in range(states)
         for a in range(len(costs))
     }

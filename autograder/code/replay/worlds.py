@@ -56,7 +56,7 @@ def drawn_world(loop: Loop, draw: Draw, states: int, actions: int, lengths: str)
 
 def _chain(loop: Loop, reward: Any, actions: int, episodes: Sequence[tuple[int, Ending]]) -> World:
     """Each state leads to the next, and the last terminates, to the first state's number."""
-    states = max(length + (ending not in ("terminated", "both")) for length, ending in episodes)
+    states = max(length if ending in ("terminated", "both") else length + 1 for length, ending in episodes)
     turns = 1 if loop.deterministic else 2
     moves = [
         {a: [((s + 1) % states, reward(), s == states - 1) for _ in range(turns)] for a in range(actions)}

@@ -65,7 +65,7 @@ def exactly(steps: Steps, P: Model, policy: Policy, U: Values, gamma: Fraction) 
     for s in P:
         reward = steps.q_value(P, zero, s, policy[s], gamma)
         slopes = {s2: steps.q_value(P, zero | {s2: 1}, s, policy[s], gamma) - reward for s2 in P}
-        equations[s] = {s2: (s2 == s) - slope for s2, slope in slopes.items()}, reward
+        equations[s] = {s2: 1 - slope if s2 == s else -slope for s2, slope in slopes.items()}, reward
     return solve_linear(equations)
 
 
