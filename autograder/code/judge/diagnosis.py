@@ -1,5 +1,6 @@
 """Naming a function's mistakes, each only on evidence that tells it from its rivals."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,7 @@ from autograder.code.judge.predictor import Hypothesis, Predictor, Suspect
 from autograder.code.judge.search import MOST_MISTAKES, Found, Search, without
 
 MOST_RIVALS = 4
+FAR_MORE_SURPRISING = math.log(1e6)  # Wide, since the student's form of a mistake may not be quite ours.
 BY_CHANCE = 0.4  # What a reproduced result counts for if it is only actions, zeros, a crash or a loop.
 # The evidence that a name needs: when every result is reproduced, and when some are left over.
 ENOUGH, ENOUGH_FOR_PART = 1, 3
@@ -139,9 +141,11 @@ class Diagnoser(NamedTuple):
         shown = search.shown_by(suspect, own)
         if not _is_convincing(search, found, shown) or not search.is_borne_out(suspect, own):
             return None
-        names = self._rivals(search, found, suspect, shown)
+        rivals = self._rivals(search, found, suspect, shown)
+        names = set(rivals)
         if any(names.isdisjoint(s.name for s in other) for other in found.hypotheses):
             return None
+        names -= self._far_less_likely(rivals, results)
         in_a_call = {name for name in names if self.predictor.known(name).in_a_call}
         names = in_a_call if self.calls_helpers and in_a_call else names - in_a_call
         if not 0 < len(names) <= MOST_RIVALS:
@@ -152,17 +156,31 @@ class Diagnoser(NamedTuple):
         in_order = dict.fromkeys(s.name for s in self.predictor.suspects if s.name in names)
         return Cause(tuple(in_order), results[best], (*search.given, *together))
 
-    def _rivals(self, search: Search, found: Found, suspect: Suspect, shown: Sequence[int]) -> set[str]:
+    def _far_less_likely(self, rivals: Mapping[str, Hypothesis], results: Sequence[Result]) -> set[str]:
+        """Those that need far more luck than another does, on the runs that both can follow."""
+        if len(rivals) < 2:
+            return set()
+        surprises = {name: self.predictor.surprises(together, results) for name, together in rivals.items()}
+        return {
+            name
+            for name, own in surprises.items()
+            for other in surprises.values()
+            if sum(own[i] - other[i] for i in own if i in other) > FAR_MORE_SURPRISING
+        }
+
+    def _rivals(
+        self, search: Search, found: Found, suspect: Suspect, shown: Sequence[int]
+    ) -> dict[str, Hypothesis]:
         """The mistakes that would do as well in its place, itself among them."""
         own = found.hypotheses[0]
         allowed = len(search.missed(own))
-        rivals = {suspect.name}
+        rivals = {suspect.name: (*search.given, *own)}
         rest = without(own, suspect)
         for other in (*search.additions(rest, False), *search.additions(rest, True)):
             if other[-1].name in rivals:
                 continue
             if search.does_as_well(other, shown, allowed) and search.is_borne_out(other[-1], other):
-                rivals.add(other[-1].name)
+                rivals[other[-1].name] = (*search.given, *other)
         return rivals
 
 

@@ -68,6 +68,9 @@ class Predictor(Protocol):
     def bears_out(self, together: Hypothesis, suspect: Suspect, results: Sequence[Result], fit: Fit) -> bool:
         """Whether the results as a whole speak for this one of the mistakes, where chance has a part."""
 
+    def surprises(self, together: Hypothesis, results: Sequence[Result]) -> Mapping[int, float]:
+        """By the place of each result that chance has a part in, -log of its chance with these mistakes."""
+
     def ends(self, together: Hypothesis, case: Case) -> bool: ...
 
     def formula(self, together: Hypothesis, case: Case, path: Path) -> str:
@@ -184,6 +187,9 @@ class Lesson:
 
     def bears_out(self, together: Hypothesis, suspect: Suspect, results: Sequence[Result], fit: Fit) -> bool:
         return True
+
+    def surprises(self, together: Hypothesis, results: Sequence[Result]) -> Mapping[int, float]:
+        return {}
 
     def _options(self, together: Hypothesis, case: Case) -> list[Prediction]:
         return [option for suspect in together for option in (suspect.stored or {}).get(case.call, ())]

@@ -16,6 +16,7 @@ from autograder.code.replay.judging import Choices
 from autograder.code.replay.world import Step
 
 RISK = 1e-3  # Of passing over the true mistake.
+LEAST_CHANCE = 1e-3  # One choice alone must not decide.
 
 
 def _events(steps: Sequence[Step], choices: Choices) -> Iterator[tuple[Any, float, bool]]:
@@ -32,11 +33,25 @@ def _events(steps: Sequence[Step], choices: Choices) -> Iterator[tuple[Any, floa
         latest[step.s] = a
 
 
+def has_set_rate(replay: Replay) -> bool:
+    """A run whose rate of exploring is the student's to choose is evidence for no mistake."""
+    return replay.scales == (1, 1) and not replay.schedule and not replay.free_choices
+
+
+def surprise(choices: Choices) -> float:
+    """-log of the chance of these choices, however ties among the greedy actions are broken."""
+    total = 0.0
+    for odds, a in choices:
+        others = dict(odds.others)
+        chance = 1 - sum(others.values()) if a in odds.greedy else others.get(a, 0.0)
+        total -= math.log(max(chance, LEAST_CHANCE))
+    return total
+
+
 def is_likely(runs: Iterable[tuple[Replay, Sequence[Step], Choices]]) -> bool:
-    """Runs whose rate of exploring is the student's to choose are left out."""
     events: defaultdict[Any, Counter[tuple[float, bool]]] = defaultdict(Counter)
     for replay, steps, choices in runs:
-        if replay.scales == (1, 1) and not replay.schedule and not replay.free_choices:
+        if has_set_rate(replay):
             epsilon = replay.arguments.get("epsilon")
             pool = epsilon if replay.odds or epsilon == 0 else "short runs"
             for event, p, happened in _events(steps, choices):

@@ -14,7 +14,7 @@ from autograder.code.judge.reading import WrongShape
 from autograder.code.replay import feedback, fitting, storing
 from autograder.code.replay.expected import Replay, Tables, read_tables, run_digest
 from autograder.code.replay.judging import Choices
-from autograder.code.replay.likelihood import is_likely
+from autograder.code.replay.likelihood import has_set_rate, is_likely, surprise
 from autograder.code.replay.replaying import versions
 from autograder.code.replay.world import Step, World, steps_of, unfinished
 from autograder.code.suite.predicting import Simulated
@@ -156,6 +156,15 @@ class ReplayPredictor(Simulated):
             return False
         forms = _forms(together)
         return is_likely(run for i in places if fit(i) == 1 for run in self._choices(forms, results[i]))
+
+    def surprises(self, together: Hypothesis, results: Sequence[Result]) -> Mapping[int, float]:
+        forms = _forms(together)
+        return {
+            i: surprise(choices)
+            for i, result in enumerate(results)
+            for replay, _, choices in self._choices(forms, result)
+            if has_set_rate(replay)
+        }
 
     def _needs_more(self, together: Hypothesis, result: Result) -> bool:
         """Whether these mistakes could not have ended as this run did, even given its choices."""

@@ -107,6 +107,9 @@ class Simulated:
     def bears_out(self, together: Hypothesis, suspect: Suspect, results: Sequence[Result], fit: Fit) -> bool:
         return True
 
+    def surprises(self, together: Hypothesis, results: Sequence[Result]) -> Mapping[int, float]:
+        return {}
+
     def ends(self, together: Hypothesis, case: Case) -> bool:
         if not all(suspect.form for suspect in together):
             options = (together[0].stored or {}).get(case.call, ())

@@ -182,3 +182,11 @@ def test_an_episode_too_few_does_not_hide_a_second_mistake():
     source = changed(LOOP, "range(episodes)", "range(1, episodes)")
     source = changed(source, "0 if terminated else", "0 if terminated or truncated else")
     assert set(grade(source).checks[0].mistakes) == {"run-length-wrong", "truncation-as-terminal"}
+
+
+def test_a_rival_that_would_need_far_more_luck_is_not_named():
+    """A quickly decaying epsilon might never explore either, but seldom in every run."""
+    source = changed(LOOP, "env.action_space.sample() if random.random() < epsilon else ", "")
+    source = changed(source, "episodes, alpha, gamma, epsilon", "episodes, discount_factor, alpha, epsilon")
+    result = graded({"solution.py": source.replace("gamma", "discount_factor")}, "dennybritz", "q_learning")
+    assert result.checks[0].mistakes == ("epsilon-ignored",)
