@@ -61,6 +61,7 @@ OLDER_NAMES = {
 Q_VALUES, VALUE = "ValueIterationAgent.computeQValueFromValues", "ValueIterationAgent.getValue"
 BEST_VALUE = "QLearningAgent.computeValueFromQValues"
 BEST = "QLearningAgent.computeActionFromQValues"
+AS_PYTHON_2 = "as_python_2(error, student, again)"  # The course was taught in it for ten years.
 SWEPT = "agent = ValueIterationAgent(mdp, gamma, k)\n"
 HOLDING = "agent = holding(QLearningAgent, Q)  # Its getQValue(s, a) gives Q[s][a].\n"
 WEIGHTED = "# The agent has weights w, and its extractor gives these features.\n"
@@ -86,7 +87,7 @@ def graded(
     return Function(
         name,
         algorithm,
-        [Call(code, given, "checked(result, mdp)" if given else read)],
+        [Call(code, given, "checked(result, mdp)" if given else read, rescue=AS_PYTHON_2)],
         points,
         SETTING,
         (),
@@ -108,7 +109,11 @@ COURSE = Course(
             rests_on=(VALUE,),
         ),
         graded(
-            VALUE, agents.VALUES_AFTER, 4, SWEPT + "{s: agent.getValue(s) for s in P}", rests_on=(Q_VALUES,)
+            VALUE,
+            agents.VALUES_AFTER,
+            4,
+            SWEPT + "{s: agent.getValue(s) for s in P}",
+            rests_on=(Q_VALUES,),
         ),
         graded(
             "ValueIterationAgent.computeActionFromValues",
@@ -180,5 +185,5 @@ COURSE = Course(
         **dict.fromkeys(("gridworld", "backend", "model", "nn")),
     },
     support=HERE / "stand_ins" / "support.py",
-    shapes=[NOTING],
+    shapes=[NOTING, "autograder.code.calling.python_2"],
 )
