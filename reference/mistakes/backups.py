@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
+from operator import itemgetter
 
 from reference import learning, planning, shaping
 from reference.estimation import mean
@@ -154,6 +155,17 @@ def committed_sweep(P: Table, Q: QValues, gamma: Number, otherwise: Values) -> Q
     return {s: {a: entry(P[s][a]) for a in P[s]} for s in P}
 
 
+def reward_of_staying(P: Table, V: Values, s: State, a: Action, gamma: Number) -> Number:
+    paid = next((r for _, s2, r, _ in P[s][a] if s2 == s), 0)
+    return expected_return([(p, s2, paid, done) for p, s2, _, done in P[s][a]], V, gamma)
+
+
+def for_certain(outcome: Outcome, V: Values, gamma: Number) -> Number:
+    return outcome[2] + gamma * V[outcome[1]]
+
+
+# Forms that only a course's own tables bring out. Elsewhere they would cost time, and name nothing.
+IN_COURSES = (ARRAYS, "value_trace")
 WITHOUT_REWARD = Form(
     ("q_value", "bellman_sweep", "value_iteration", "policy_evaluation", "q_iteration"),
     expected_return=lambda outcomes, V, gamma: gamma * future(outcomes, V),
@@ -179,6 +191,12 @@ MISTAKES = (
         "Each outcome's reward is added in full, without its probability.",
         "Is the reward inside the bracket that p multiplies?",
         Form(expected_return=lambda out, V, gamma: sum(r + p * gamma * V[s2] for p, s2, r, _ in out)),
+        Form(
+            [ARRAYS],
+            expected_return=lambda out, V, gamma: sum(
+                r if done else p * (r + gamma * V[s2]) for p, s2, r, done in out
+            ),
+        ),
     ),
     Mistake(
         "future-outside-expectation",
@@ -227,10 +245,20 @@ MISTAKES = (
         "Does each outcome add to the total, or replace it?",
         Form(expected_return=lambda out, V, gamma: planning.expected_return(out[-1:], V, gamma)),
         Form(expected_return=lambda out, V, gamma: out[-1][2] + gamma * future(out[-1:], V)),
+        Form(IN_COURSES, expected_return=lambda out, V, gamma: for_certain(out[-1], V, gamma)),
         Form(
             shape_rewards=lambda P, phi, gamma: shaping.shape_rewards(
                 {s: {a: P[s][a][-1:] for a in P[s]} for s in P}, phi, gamma
             )
+        ),
+    ),
+    Mistake(
+        "likeliest-outcome-only",
+        "Only the action's most likely outcome is read.",
+        "What do the less likely outcomes add to an expectation?",
+        Form(
+            IN_COURSES,
+            expected_return=lambda out, V, gamma: for_certain(max(out, key=itemgetter(0)), V, gamma),
         ),
     ),
     Mistake(
@@ -264,6 +292,7 @@ MISTAKES = (
         Form(expected_return=lambda out, V, gamma: max(p * (r + gamma * V[s2]) for p, s2, r, _ in out)),
         Form(expected_return=lambda out, V, gamma: max(r + p * gamma * V[s2] for p, s2, r, _ in out)),
         Form(expected_return=lambda out, V, gamma: max(r + gamma * V[s2] for p, s2, r, _ in out if p)),
+        Form([ARRAYS], expected_return=lambda out, V, gamma: max(o[2] for o in out) + gamma * future(out, V)),
     ),
     Mistake(
         "reward-attached-to-state",
@@ -297,6 +326,7 @@ MISTAKES = (
         "wrong-reward-arguments",
         "The reward is looked up with something that is not the next state.",
         "Are you passing the successor itself, and not None or a (successor, probability) pair?",
+        Form(["value_trace"], q_value=reward_of_staying),
         slip=True,
     ),
     Mistake(

@@ -208,6 +208,12 @@ MISTAKES = (
         Form(settle=lambda P, gamma, tol, update: sweep(P, zeros(P), gamma, update)),
     ),
     Mistake(
+        "stops-too-early",
+        "The loop stops while its result is still changing.",
+        "What must be true of every state before the loop may stop?",
+        slip=True,
+    ),
+    Mistake(
         "integer-table",
         "Values lose their fractional part when they are stored.",
         "What type of number does your table hold?",

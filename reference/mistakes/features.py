@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from reference import features as right
-from reference.features import linear_q, td_error
+from reference.features import linear_q, td_error, weight_step
 from reference.mistakes.model import Form, Mistake
 from reference.types import Features, Number
 
@@ -43,7 +43,7 @@ def recomputing(in_weight_order: bool, target_too: bool) -> Form:
         for name in w if in_weight_order else f:
             basis = new if target_too else w
             target = td_error(basis, f, r, after, done, gamma) + linear_q(basis, f)
-            new[name] += alpha * (target - linear_q(new, f)) * f.get(name, 0)
+            new[name] = weight_step(new[name], f.get(name, 0), target - linear_q(new, f), alpha)
         return new
 
     return Form(linear_q_update=update)

@@ -127,6 +127,17 @@ MISTAKES = (
         slip=True,
     ),
     Mistake(
+        "untried-actions-ignored",
+        "Only the actions that are in the table already compete for the maximum.",
+        "What is an action worth that has never been tried, and can it be the best?",
+        Form(["best_next"], best_next=lambda row: max(filter(None, row.values()), default=0)),
+        Form(
+            ["greedy_choice"],
+            greedy_choice=lambda row: best_action({a: q for a, q in row.items() if q} or row),
+        ),
+        slip=True,
+    ),
+    Mistake(
         "falsy-action-zero",
         'Action 0 is taken for "no action".',
         "How does your test tell action 0 from None?",
@@ -155,6 +166,12 @@ MISTAKES = (
         last_above(0, keep_first=True),
         last_above(0, keep_first=False),
         last_above(-math.inf, keep_first=False),
+    ),
+    Mistake(
+        "ties-mishandled",
+        "When several actions are best, one that is not among them can come back.",
+        "What does your list of best actions hold after a tie?",
+        slip=True,
     ),
     Mistake(
         "max-over-keys",

@@ -117,6 +117,12 @@ MISTAKES = (
         placeholder(Form(["improve"], improve=lambda P, V, policy, gamma: policy)),
     ),
     Mistake(
+        "policy-not-greedy",
+        "The values are right, but the policy does not take the best actions under them.",
+        "Do you rank the actions by the same look-ahead that gave you the values?",
+        slip=True,
+    ),
+    Mistake(
         "given-values-ignored",
         "The actions are chosen without the values that were passed in.",
         "Which argument says what each next state is worth, and where do you read it?",

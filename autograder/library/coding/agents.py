@@ -177,6 +177,7 @@ BEST_VALUES = Algorithm(
     [(TRIP_Q,)],
     lambda Q: Answer({("V", s): planning.best_value(row) for s, row in Q.items() if row}),
     _rows,
+    like=(best_values, learning.best_next),
 )
 GREEDY_ACTIONS = BEST_VALUES._replace(
     definition=greedy_actions,

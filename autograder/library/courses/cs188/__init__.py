@@ -22,6 +22,7 @@ from autograder.authoring.code import (
     worded,
 )
 from autograder.library.coding import ALGORITHMS, NOTING, agents, through
+from autograder.library.courses.cs188.mistakes import ERROR_FROM_BEST_ACTION, POLICY_OF_THE_LAST_SWEEP
 
 HERE = Path(__file__).parent
 FILES = {
@@ -117,7 +118,7 @@ COURSE = Course(
         ),
         graded(
             "ValueIterationAgent.computeActionFromValues",
-            none_at_terminals(agents.ACTIONS_AFTER),
+            none_at_terminals(agents.ACTIONS_AFTER._replace(mistakes=[POLICY_OF_THE_LAST_SWEEP])),
             2,
             SWEPT + "{s: agent.computeActionFromValues(s) for s in P}",
             rests_on=(Q_VALUES, VALUE),
@@ -166,7 +167,7 @@ COURSE = Course(
         ),
         graded(
             "ApproximateQAgent.update",
-            agents.LINEAR_UPDATE,
+            agents.LINEAR_UPDATE._replace(mistakes=[ERROR_FROM_BEST_ACTION]),
             3,
             WEIGHTED + "agent = weighted(ApproximateQAgent, w, features, next_features, alpha, gamma)\n"
             "agent.update('here', 'act', 'TERMINAL_STATE' if done else 'next', r)\n"
