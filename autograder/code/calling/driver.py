@@ -8,6 +8,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.code.calling import shapes
+from autograder.code.calling.borrowing import Keys, borrowing
 from autograder.code.calling.fitting import Fitted, parameter_names
 from autograder.code.calling.forwarding import forwarded
 from autograder.code.calling.interface import Call, Interface, Target, split_name
@@ -76,7 +77,11 @@ def bind(name: str, modules: Mapping[str, Any]) -> Callable[..., Any] | None:
         attempt = partial(run_call, call, case, module, defined)
         if call.helpers:
             attempt = partial(forwarded, attempt, module, call.helpers, case["gamma"])
-        return rescued(attempt, module, case)
+        attempt = partial(rescued, attempt, module, case)
+        match arguments[len(case) :]:
+            case [{Keys.LENT: answers}]:
+                return borrowing(attempt, module, case, _helpers["STAND_INS"], answers)
+        return attempt()
 
     return run
 
@@ -101,9 +106,18 @@ def run_call(call: Call, case: Mapping[str, Any], module: Any, defined: str) -> 
     theirs = {variable: vars(module)[variable] for variable in call.shared if variable in vars(module)}
     vars(module).update({variable: names[variable] for variable in call.shared})
     statements, last = _lines(call.code)
-    try:
+
+    def attempt() -> Any:
         exec(statements, names)
-        names["result"] = eval(last, names)
+        return eval(last, names)
+
+    try:
+        try:
+            names["result"] = attempt()
+        except Exception as error:
+            if not call.rescue:
+                raise
+            names["result"] = eval(_expression(call.rescue), {**names, "error": error, "again": attempt})
         return eval(_expression(call.read), names)
     finally:
         vars(module).update(theirs)  # Another exercise may need its own.

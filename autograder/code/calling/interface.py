@@ -21,6 +21,7 @@ class Call(NamedTuple):
     offered: Mapping[str, str] = {}  # Further arguments, passed only if the student's signature names them.
     shared: Sequence[str] = ()  # Variables that also become globals of the student's module.
     helpers: Sequence[str] = ()  # Their functions to which it must pass on the case's `gamma`.
+    rescue: str = ""  # Gives `result` if `code` raises `error`. It may run the code `again()`.
 
 
 class Target(NamedTuple):

@@ -39,6 +39,8 @@ class Function(NamedTuple):
     # These are run only when a suite is built or audited. Each takes a case's arguments as students get them.
     wrong_solutions: Sequence[tuple[Mistake, Callable[[Arguments], Outcome]]] = ()
     mutants: Callable[[], Mapping[str, Callable[[Arguments], Outcome]]] = dict
+    # Answers a caller's case and a question from this function's entry in the support's `STAND_INS`.
+    lends: Callable[..., Any] | None = None
 
     @classmethod
     def of(cls, algorithm: Algorithm) -> "Function":

@@ -31,6 +31,7 @@ class Finding(NamedTuple):
     path: Path = ()  # The first entry that is wrong.
     message: str = ""
     mistakes: tuple[str, ...] = ()  # Those that the check itself saw. The verdict is on all the rest.
+    is_rough: bool = False  # Only its numbers are compared, and only roughly.
 
     @property
     def has_content(self) -> bool:

@@ -4,7 +4,7 @@ Their feedback names ideas, never a case, and holds nothing that the student's c
 itself goes in an entry of its own, which students see only once grades are published.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from autograder.base.marks import Check, Verdict, Visibility
@@ -50,7 +50,7 @@ class HiddenChecks:
         self.batches = [
             batch(name, cases, visible.sections[name], visible.rules)
             for name, hidden in self.sections.items()
-            if name not in visible.stopped
+            if name not in visible.stopped and name not in self.inquiry.loans
             for cases in grouped(hidden).values()
         ]
 
@@ -78,13 +78,17 @@ class HiddenChecks:
                 ]
         return [check for each in checks.values() for check in each]
 
-    def _examined(self, name: str, ran: Iterable[Sequence[Outcome]]) -> Groups:
+    def _examined(self, name: str, ran: Iterator[Sequence[Outcome]]) -> Groups:
         if name in self.visible.stopped:
             return dict.fromkeys(GROUPS, ())
         shape, groups = self.visible.sections[name].shape, dict[str, Sequence[Result]]()
-        for (group, cases), outcomes in zip(grouped(self.sections[name]).items(), ran):
+        for group, cases in grouped(self.sections[name]).items():
             # After a hang the runner repeats that outcome, and has not run these cases at all.
             has_stopped = any(results and results[-1].finding.stops for results in groups.values())
+            if name in self.inquiry.loans:
+                outcomes = self.visible.outcomes(name, cases) if cases and not has_stopped else []
+            else:
+                outcomes = next(ran)
             groups[group] = [] if has_stopped else examine_all(shape, outcomes, cases, self.rules.tolerance)
         return groups
 
@@ -108,7 +112,9 @@ class HiddenChecks:
             elif all(result.passes for result in results):
                 trials = self.sections[name].trials if group == "properties" else ()
                 claims = [f"Holds: {claim}." for claim in dict.fromkeys(trial.claim for trial in trials)]
-                text = "\n".join(claims) or f"All {len(cases)} cases pass."
+                text = "\n".join(
+                    [*self.visible.on_loan(name), *(claims or [f"All {len(cases)} cases pass."])]
+                )
                 checks.append(check._replace(score=points, feedback=text))
             else:
                 checks.append(self._failed(check, results, len(cases)))
@@ -136,7 +142,7 @@ class HiddenChecks:
         shown = [min(failures, key=lambda result: (not result.finding.stops, result.size))]
         shown += [c.result for c in causes if c.result not in seen and c.result not in shown]
         predictor, tolerance = self.inquiry.diagnoser(name).predictor, self.rules.tolerance
-        paragraphs = [
+        paragraphs = self.visible.on_loan(name) + [
             text for result in shown for text in feedback.evidence(predictor, result, tolerance, True)
         ]
         visibility: Visibility = "hidden" if self.visibility == "hidden" else "after_published"
@@ -158,7 +164,7 @@ class HiddenChecks:
         if not_run and runner and diagnosis.complete and diagnosis.hypothesis:
             not_run = [case for case in not_run if diagnoser.predictor.ends(diagnosis.hypothesis, case)]
             section = self.visible.sections[name]
-            (outcomes,) = runner.run([batch(name, not_run, section, self.rules)])
+            outcomes = self.visible.outcomes(name, not_run)
             results += examine_all(section.shape, outcomes, not_run, self.rules.tolerance)
             tally, not_run = credit.account(diagnoser, diagnosis, results), not_run[len(outcomes) :]
         share = credit.after_mistakes(diagnosis, diagnoser.predictor, prices)

@@ -2,26 +2,45 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from typing import Protocol
 
-from autograder.code.judge.comparing import Result
+from autograder.code.judge import credit
+from autograder.code.judge.comparing import Result, fingerprint
 from autograder.code.judge.diagnosis import Cause, Diagnoser, Diagnosis
+from autograder.code.judge.lending import Loan
 from autograder.code.judge.predictor import Hypothesis, Suspect
 from autograder.sandbox.protocol import Outcome
 
 MOST_CALLS = 3000  # To one helper, for one caller.
 OTHER_ARGUMENTS = {"signature-changed", "policy-read-as-probabilities"}  # Such a helper fails our calls.
-Ask = Callable[[str, bytes], Outcome]  # Makes one call to a function of the student's.
+OTHER_RESULTS = {"extra-return-value", "results-swapped", "values-in-place-of-actions"}
+
+
+class Code(Protocol):
+    """The student's code, where it can be called again."""
+
+    def ask(self, name: str, call: bytes) -> Outcome:
+        """Makes one call."""
+
+    def loan(self, name: str, helpers: tuple[str, ...]) -> Loan:
+        """Runs its visible cases again, with right helpers in place of these."""
 
 
 class Inquiry:
     """`helpers` has, for each function, the graded ones that it may call and that carry points."""
 
     def __init__(
-        self, diagnoser: Callable[[str], Diagnoser], helpers: Mapping[str, Sequence[str]], ask: Ask | None
+        self,
+        diagnoser: Callable[[str], Diagnoser],
+        helpers: Mapping[str, Sequence[str]],
+        paying: Sequence[str],
+        code: Code | None,
     ) -> None:
         self.diagnoser, self.helpers = cache(diagnoser), helpers
         self.diagnoses: dict[str, Diagnosis] = {}  # Only of the functions that fail.
-        self._ask = ask
+        self.loans: dict[str, Loan] = {}  # Of the functions that are judged on right helpers.
+        self._paying, self._code = paying, code
+        self._on_their_own: set[str] = set()  # Right helpers change nothing in these.
 
     def in_order(self, names: Sequence[str]) -> list[str]:
         """A function comes after all that it calls, since it reaches whatever they reach."""
@@ -38,23 +57,86 @@ class Inquiry:
         return tuple(dict.fromkeys(names for names in self._groups(name) if len(names) > 1))
 
     def _groups(self, name: str) -> list[tuple[str, ...]]:
+        functions = self.reached_by(name)
+        return [cause.names for f in functions for cause in self.diagnoses.get(f, Diagnosis()).causes]
+
+    def reached_by(self, name: str) -> list[str]:
+        """The function, and those whose faults come through it."""
         functions = [name]
         for function in functions:  # It grows, to take in the helpers' own helpers.
             helpers = self.diagnoses.get(function, Diagnosis()).helpers
             functions += [helper for helper in helpers if helper not in functions]
-        return [cause.names for f in functions for cause in self.diagnoses.get(f, Diagnosis()).causes]
+        return functions
 
     def diagnose_all(self, failing: Mapping[str, Sequence[Result]]) -> None:
-        for name in self.in_order(list(failing)):
+        order = self.in_order(list(failing))
+        for name in order:
+            loan = self._loan(name, failing)
+            if loan and all(result.passes for result in loan.results):
+                self.loans[name], self.diagnoses[name] = loan, Diagnosis(helpers=loan.used, complete=True)
+        for name in order:
             if name not in self.diagnoses and not self._blames_a_later_one(name, failing):
-                self.diagnoses[name] = self.diagnose(name, failing[name])
+                self.diagnoses[name] = self._on_own_helpers(name, failing[name])
+        for name in order:
+            if name not in self.loans and not self._is_settled(name, failing[name]):
+                self._reconsider(name, failing)
+
+    def _loan(self, name: str, failing: Mapping[str, Sequence[Result]]) -> Loan | None:
+        """If right helpers make a difference. A method may call any other of its class."""
+        owner = name.rpartition(".")[0]
+        suspected = [
+            helper
+            for helper in self._paying
+            if helper in failing and helper != name and not self._is_excused(helper)
+            if helper in self.helpers[name] or (owner and helper.startswith(f"{owner}."))
+        ]
+        if not self._code or not suspected or failing[name][0].finding.outcome.status == "missing":
+            return None
+        if not (helpers := tuple(filter(self.diagnoser(name).predictor.lends, suspected))):
+            return None
+        loan = self._code.loan(name, helpers)
+        if _gist(loan.results) == _gist(failing[name]):
+            self._on_their_own.add(name)
+            return None
+        return loan if loan.used else None
+
+    def _is_excused(self, name: str) -> bool:
+        diagnosis = self.diagnoses.get(name, Diagnosis())
+        is_knock_on = diagnosis.complete and bool(diagnosis.helpers) and not diagnosis.causes
+        return is_knock_on and not diagnosis.no_work
+
+    def _is_settled(self, name: str, results: Sequence[Result]) -> bool:
+        """A crash that is only predicted shows nothing of the rest of the function."""
+        diagnosis = self.diagnoses[name]
+        if not diagnosis.complete or diagnosis.no_work:
+            return False
+        return not diagnosis.helpers or credit.account(self.diagnoser(name), diagnosis, results).holds
+
+    def _reconsider(self, name: str, failing: Mapping[str, Sequence[Result]]) -> None:
+        """On right helpers, if that shows its own mistakes as well or better."""
+        first, loan = self.diagnoses[name], self._loan(name, failing)
+        if loan and self._is_fair(loan, failing[name]):
+            self.loans[name] = loan
+            second = self.diagnose(name, loan.results)
+            if second.complete or len(second.causes) >= len(first.causes):
+                self.diagnoses[name] = second
+                return
+            del self.loans[name]
+
+    def _is_fair(self, loan: Loan, results: Sequence[Result]) -> bool:
+        """A caller that is written for its helper's own conventions fails on ours, through no fault."""
+        named = {each for helper in loan.used for each in self.names(helper)}
+        no_worse = sum(r.finding.has_content for r in loan.results) >= sum(
+            r.finding.has_content for r in results
+        )
+        return no_worse and named.isdisjoint(OTHER_ARGUMENTS | OTHER_RESULTS)
 
     def _blames_a_later_one(self, name: str, failing: Mapping[str, Sequence[Result]]) -> bool:
         """Two methods may each rest on the other. The first pays, unless the second explains it wholly."""
         for other in self.helpers[name]:
             if other in failing and other not in self.diagnoses:
-                self.diagnoses[other] = self.diagnose(other, failing[other])
-                diagnosis = self.diagnose(name, failing[name])
+                self.diagnoses[other] = self._on_own_helpers(other, failing[other])
+                diagnosis = self._on_own_helpers(name, failing[name])
                 if diagnosis.hypothesis and diagnosis.complete and not diagnosis.causes:
                     self.diagnoses[name] = diagnosis
                     return True
@@ -62,12 +144,20 @@ class Inquiry:
         return False
 
     def diagnose(self, name: str, results: Sequence[Result]) -> Diagnosis:
+        """Of a function that has a loan, the results are those on right helpers."""
+        if loan := self.loans.get(name):
+            diagnosis = self.diagnoser(name).diagnose(results, {})._replace(helpers=loan.used)
+        else:
+            diagnosis = self._on_own_helpers(name, results)
+        return diagnosis
+
+    def _on_own_helpers(self, name: str, results: Sequence[Result]) -> Diagnosis:
         diagnoser = self.diagnoser(name)
         # A placeholder would hide whatever its caller does wrong, and a caller cannot excuse its own helper.
         helpers = [
             helper
             for helper in self.faulty_helpers(name)
-            if not self.diagnoses[helper].no_work and name not in self.diagnoses[helper].helpers
+            if not self.diagnoses[helper].no_work and name not in self.reached_by(helper)
         ]
         simulated = {helper: self._simulated(name, helper) for helper in helpers}
         theirs = {helper: self._theirs(name, helper) or simulated[helper] for helper in helpers}
@@ -94,9 +184,9 @@ class Inquiry:
         )
 
     def _theirs(self, name: str, helper: str) -> Hypothesis:
-        if self._ask is None or not OTHER_ARGUMENTS.isdisjoint(self.diagnoses[helper].names):
+        if self._code is None or not OTHER_ARGUMENTS.isdisjoint(self.diagnoses[helper].names):
             return ()
-        ask, outcomes = self._ask, dict[bytes, Outcome]()
+        ask, outcomes = self._code.ask, dict[bytes, Outcome]()
 
         def sparingly(call: bytes) -> Outcome:
             if call not in outcomes and len(outcomes) < MOST_CALLS:
@@ -123,6 +213,10 @@ class Inquiry:
                     excused=(*diagnosis.excused, *named),
                 )
         return diagnosis
+
+
+def _gist(results: Sequence[Result]) -> object:
+    return fingerprint(result.finding for result in results), [result.passes for result in results]
 
 
 def _is_the_helpers(cause: Cause, named: set[str], is_simulated: bool, own_lines: Sequence[Suspect]) -> bool:

@@ -14,6 +14,7 @@ from autograder.sandbox.protocol import Outcome
 
 # A loop that stops at tol can end this many times tol away, at the largest gamma of a small case.
 GROWTH = 25
+NEAR = 0.02  # A result this close to a prediction may differ from it only by a harmless habit.
 
 
 class Known(NamedTuple):
@@ -49,6 +50,7 @@ class Suspect:
 
 
 Hypothesis = tuple[Suspect, ...]
+Trying = Callable[[Case], Outcome]  # Makes one more call to the function.
 Fit = Callable[[int], float | None]  # Of one hypothesis, to the result at this place.
 
 
@@ -95,6 +97,12 @@ class Predictor(Protocol):
     def asking(self, helper: str, ask: Callable[[bytes], Outcome]) -> Hypothesis:
         """The student's own helper, in place of ours. Empty if that cannot be simulated."""
 
+    def lends(self, helper: str) -> bool:
+        """Whether a right one can take the place of the student's."""
+
+    def lend(self, helper: str, case: Case, question: Sequence[Any]) -> Any:
+        """What a right helper answers. The question comes from the student's process, and may be anything."""
+
 
 def _ties_evened(entries: Entries, answer: Answer) -> Entries:
     """Tied actions may share their probability in any way."""
@@ -122,6 +130,14 @@ def _agreeing(got: Entries, predicted: Entries, answer: Answer) -> float:
     return count / max(len(got), len(predicted)) if got or predicted else 1.0
 
 
+def is_near(got: Entries | None, predicted: Entries) -> bool:
+    """Of the numbers alone."""
+    if not predicted or not got:
+        return False
+    pairs = [(got.get(path), x) for path, x in predicted.items() if type(x) is float]
+    return all(type(x) is float and math.isclose(x, y, rel_tol=NEAR, abs_tol=NEAR) for x, y in pairs)
+
+
 def fit_of(finding: Finding, prediction: Prediction, answer: Answer, stops_at: float = 0.0) -> float | None:
     """Some entries alike count for up to half, which is enough to guide a search."""
     if prediction.kind == "raises":
@@ -142,6 +158,8 @@ def fit_of(finding: Finding, prediction: Prediction, answer: Answer, stops_at: f
     if finding.entries is None:
         return 0.0
     predicted = answer.entries if prediction.kind == "right" else prediction.entries
+    if finding.is_rough:
+        return float(is_near(finding.entries, predicted))
     share = _agreeing(finding.entries, predicted, answer)
     if share == 1:
         return 1.0
@@ -218,3 +236,10 @@ class Lesson:
 
     def asking(self, helper: str, ask: Callable[[bytes], Outcome]) -> Hypothesis:
         return ()
+
+    def lends(self, helper: str) -> bool:
+        return False
+
+    def lend(self, helper: str, case: Case, question: Sequence[Any]) -> Any:
+        raise LookupError(helper)
+

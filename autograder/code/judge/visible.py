@@ -8,10 +8,11 @@ from autograder.base.marks import Check, Verdict
 from autograder.base.text import plain
 from autograder.code.judge import credit, feedback
 from autograder.code.judge.comparing import Result, examine_all, fingerprint
-from autograder.code.judge.data import Case, Suite, Visible
+from autograder.code.judge.data import Answer, Case, Suite, Visible
 from autograder.code.judge.diagnosis import Diagnoser, Diagnosis
 from autograder.code.judge.feedback import listed
 from autograder.code.judge.inquiry import Inquiry
+from autograder.code.judge.lending import Loan, on_right_helpers
 from autograder.code.judge.predictor import Lesson, Predictor
 from autograder.code.judge.prices import Prices
 from autograder.sandbox.protocol import CONTINUING, Batch, Outcome, Runner
@@ -74,16 +75,15 @@ class VisibleChecks:
         }
         tips = dict(zip(self.advised, list(ran)))
         # Functions that are not worth calling again, and why.
-        self.stopped: dict[str, Verdict] = {
-            name: results[-1].finding.verdict
-            for name, results in self.results.items()
-            if results[-1].finding.stops or _is_unwritten(results)
-        }
-        self.inquiry = self._inquiry(uses)
+        self.stopped = _stopped(self.results)
+        self.inquiry, self._loans = self._inquiry(uses), dict[tuple[str, ...], Loan]()
         failing = {name: rs for name, rs in self.results.items() if not all(r.passes for r in rs)}
         unwritten = [name for name in failing if _is_unwritten(failing[name])]
         self.inquiry.diagnoses.update(dict.fromkeys(unwritten, Diagnosis(no_work="placeholder")))
         self.inquiry.diagnose_all(failing)
+        self._as_submitted = dict(self.results)
+        self.results |= {name: loan.results for name, loan in self.inquiry.loans.items()}
+        self.stopped = _stopped(self.results)
         checks = {name: self._check(name, tips.get(name)) for name in self.sections}
         return list(self._said_once(checks).values())
 
@@ -97,17 +97,47 @@ class VisibleChecks:
             return Diagnoser(self.predictors(name), shape, self.rules.tolerance, bool(uses.get(name)), graded)
 
         helpers = {name: [helper for helper in paying if helper in called[name]] for name in called}
-        return Inquiry(diagnoser, helpers, self._ask if self._runner else None)
+        return Inquiry(diagnoser, helpers, paying, self if self._runner else None)
 
-    def _ask(self, helper: str, call: bytes) -> Outcome:
-        """Once a helper has hung, it is "missing"."""
-        if self._runner is None or helper in self.stopped or helper in self._hung:
+    def _run(self, name: str, calls: Sequence[bytes]) -> Sequence[Outcome]:
+        assert self._runner is not None
+        (outcomes,) = self._runner.run(
+            [batch(name, (), self.sections[name], self.rules)._replace(calls=calls)]
+        )
+        return outcomes
+
+    def _lent(
+        self, name: str, helpers: Sequence[str], cases: Sequence[Case]
+    ) -> tuple[list[Outcome], tuple[str, ...]]:
+        return on_right_helpers(self._run, name, self.predictors(name), helpers, cases)
+
+    def outcomes(self, name: str, cases: Sequence[Case]) -> Sequence[Outcome]:
+        """Of further cases, on the helpers that the function is judged on."""
+        if loan := self.inquiry.loans.get(name):
+            return self._lent(name, loan.helpers, cases)[0]
+        return self._run(name, [case.call for case in cases])
+
+    def ask(self, name: str, call: bytes) -> Outcome:
+        """Once a function has hung, it is "missing"."""
+        if name in self._hung or (name in self.stopped and name not in self.inquiry.loans):
             return Outcome("missing")
-        alone = batch(helper, (), self.sections[helper], self.rules)._replace(calls=[call])
-        ((outcome,),) = self._runner.run([alone])
+        (outcome,) = self.outcomes(name, [Case(call, Answer({}))])
         if outcome.status not in CONTINUING:
-            self._hung.add(helper)
+            self._hung.add(name)
         return outcome
+
+    def loan(self, name: str, helpers: tuple[str, ...]) -> Loan:
+        if (key := (name, *helpers)) not in self._loans:
+            section = self.sections[name]
+            outcomes, used = self._lent(name, helpers, section.cases)
+            results = examine_all(section.shape, outcomes, section.cases, self.rules.tolerance)
+            self._loans[key] = Loan(helpers, used, results)
+        return self._loans[key]
+
+    def on_loan(self, name: str) -> list[str]:
+        """The paragraph that says on which helpers the function ran, if not on the student's own."""
+        loan = self.inquiry.loans.get(name)
+        return [f"We ran {name} with a right {listed(loan.used)} in place of yours."] if loan else []
 
     def _check(self, name: str, tip_outcomes: Sequence[Outcome] | None) -> Check:
         points, results = self.rules.points[name] * self.rules.visible_share, self.results[name]
@@ -127,18 +157,23 @@ class VisibleChecks:
         diagnosis = self.inquiry.diagnoses[name]
         shown = self._shown(name)
         verdict: Verdict = "partial" if shown.is_right else shown.finding.verdict
+        if verdict == "missing" and name in self.inquiry.loans:  # It is a helper that is not written.
+            verdict = "partial"
         return check._replace(
             verdict="missing" if diagnosis.no_work == "placeholder" else verdict,
             score=points * self._share(name),
             feedback=self._feedback(name),
             mistakes=self.inquiry.names(name),
             rivals=self.inquiry.rivals(name),
-            fingerprint=fingerprint(result.finding for result in results),
+            fingerprint=fingerprint(result.finding for result in self._as_submitted[name]),
         )
 
     def _shown(self, name: str) -> Result:
         causes = self.inquiry.diagnoses[name].causes
-        return causes[0].result if causes else feedback.smallest_failure(self.results[name])
+        results = (
+            self._as_submitted[name] if all(r.passes for r in self.results[name]) else self.results[name]
+        )
+        return causes[0].result if causes else feedback.smallest_failure(results)
 
     def _share(self, name: str) -> Fraction:
         """The visible cases are public, so they earn part marks only where every result is explained."""
@@ -152,15 +187,15 @@ class VisibleChecks:
     def _feedback(self, name: str) -> str:
         inquiry, results = self.inquiry, self.results[name]
         diagnosis, faulty = inquiry.diagnoses[name], inquiry.faulty_helpers(name)
-        faulty = [helper for helper in faulty if name not in inquiry.diagnoses[helper].helpers]
+        faulty = [helper for helper in faulty if name not in inquiry.reached_by(helper)]
         if diagnosis.helpers and not diagnosis.causes and self._share(name):
             return self.knock_on(name)
-        if faulty and not diagnosis.causes and not diagnosis.no_work:
+        if faulty and not diagnosis.causes and not diagnosis.no_work and name not in inquiry.loans:
             return f"{name} relies on {listed(faulty)}, where checks fail too. Fix {faulty[0]} first."
         count = f"{sum(r.is_right for r in results)} of {len(self.sections[name].cases)} visible cases pass."
         text = feedback.explain(results, inquiry.diagnoser(name), diagnosis, self.rules.prices)
-        paragraphs = [f"{count} {text}"]
-        if diagnosis.helpers:
+        paragraphs = [*self.on_loan(name), f"{count} {text}"]
+        if diagnosis.helpers and name not in inquiry.loans:
             paragraphs.append(
                 f"A fault of {listed(diagnosis.helpers)} shows here too, and costs marks only there."
             )
@@ -200,6 +235,14 @@ class VisibleChecks:
                 paragraphs += feedback.printed(self._shown(root))
             checks[root] = checks[root]._replace(feedback=plain("\n\n".join(paragraphs)))
         return checks
+
+
+def _stopped(results: Mapping[str, Sequence[Result]]) -> dict[str, Verdict]:
+    return {
+        name: each[-1].finding.verdict
+        for name, each in results.items()
+        if each[-1].finding.stops or _is_unwritten(each)
+    }
 
 
 def _is_unwritten(results: Sequence[Result]) -> bool:

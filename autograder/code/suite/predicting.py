@@ -1,6 +1,5 @@
 """The predictor that simulates mistakes as they are asked about, so that any of them can be combined."""
 
-import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
@@ -19,6 +18,7 @@ from autograder.code.judge.predictor import (
     Suspect,
     best_fit,
     fit_of,
+    is_near,
     stored_fit,
 )
 from autograder.code.suite import helpers
@@ -31,7 +31,6 @@ from reference.mistakes.variation import reach
 
 USUAL_WORK = 1500  # Sweeps times bytes, in a small case.
 QUICK = 3
-NEAR = 0.02  # A result this close to a prediction may differ from it only by a harmless habit.
 
 
 class Simulated:
@@ -91,8 +90,9 @@ class Simulated:
         forms, stops_at = _forms(together), max(suspect.stops_at for suspect in together)
         fits = []
         try:
-            is_near = _is_near(finding, self.simulator.predict(forms, case), case)
-            options = self.options(forms, case, every_habit=is_near)
+            plain = self.simulator.predict(forms, case)
+            predicted = case.answer.entries if plain.kind == "right" else plain.entries
+            options = self.options(forms, case, every_habit=is_near(finding.entries, predicted))
             # Two mistakes together can tie every action, and would pass for a starter's uniform policy.
             if len(forms) == 1 and any(type(x) is tuple and x[1:] for x in (finding.entries or {}).values()):
                 options = chain(options, [self.simulator.predict((TIE_SHARING, *forms), case)])
@@ -157,6 +157,14 @@ class Simulated:
     def asking(self, helper: str, ask: Callable[[bytes], Outcome]) -> Hypothesis:
         return helpers.asking(self.function, self.course.function(helper), ask)
 
+    def lends(self, helper: str) -> bool:
+        return self.course.function(helper).lends is not None
+
+    def lend(self, helper: str, case: Case, question: Sequence[Any]) -> Any:
+        answer = self.course.function(helper).lends
+        assert answer is not None
+        return answer(dict(zip(self.function.parameters, unpack(case.call))), *question)
+
 
 @lru_cache(4096)
 def _forms(together: Hypothesis) -> Forms:
@@ -168,14 +176,6 @@ def _forms(together: Hypothesis) -> Forms:
             form = form.inside(*form.parts, *same.parts) if form.parts and same.parts else form.inside()
         found[id(form.replacements)] = form
     return tuple(found.values())
-
-
-def _is_near(finding: Finding, prediction: Prediction, case: Case) -> bool:
-    predicted = case.answer.entries if prediction.kind == "right" else prediction.entries
-    if not predicted or not finding.entries:
-        return False
-    pairs = [(finding.entries.get(path), x) for path, x in predicted.items() if type(x) is float]
-    return all(type(got) is float and math.isclose(got, x, rel_tol=NEAR, abs_tol=NEAR) for got, x in pairs)
 
 
 def every_case(suite: Suite, name: str) -> list[Case]:

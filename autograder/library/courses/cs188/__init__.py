@@ -22,6 +22,7 @@ from autograder.authoring.code import (
     worded,
 )
 from autograder.library.coding import ALGORITHMS, NOTING, agents, through
+from autograder.library.courses.cs188 import lending
 from autograder.library.courses.cs188.mistakes import ERROR_FROM_BEST_ACTION, POLICY_OF_THE_LAST_SWEEP
 
 HERE = Path(__file__).parent
@@ -108,6 +109,7 @@ COURSE = Course(
             "agent = ValueIterationAgent(mdp, gamma, k - 1)\n"
             "{s: {a: agent.computeQValueFromValues(s, a) for a in P[s]} for s in P}",
             rests_on=(VALUE,),
+            lends=lending.q_values,
         ),
         graded(
             VALUE,
@@ -115,6 +117,7 @@ COURSE = Course(
             4,
             SWEPT + "{s: agent.getValue(s) for s in P}",
             rests_on=(Q_VALUES,),
+            lends=lending.values,
         ),
         graded(
             "ValueIterationAgent.computeActionFromValues",
@@ -122,6 +125,7 @@ COURSE = Course(
             2,
             SWEPT + "{s: agent.computeActionFromValues(s) for s in P}",
             rests_on=(Q_VALUES, VALUE),
+            lends=lending.actions,
         ),
         graded(
             "QLearningAgent.update",
@@ -139,6 +143,7 @@ COURSE = Course(
             1,
             HOLDING + "{s: agent.computeValueFromQValues(s) for s in Q}",
             setting=ANY_NAME,
+            lends=lending.best_value,
         ),
         graded(
             BEST,
@@ -147,6 +152,7 @@ COURSE = Course(
             HOLDING + "{s: agent.computeActionFromQValues(s) for s in Q}",
             rests_on=(BEST_VALUE,),
             setting=ANY_NAME,
+            lends=lending.best_place,
         ),
         graded(
             "QLearningAgent.getAction",
@@ -164,6 +170,7 @@ COURSE = Course(
             ALGORITHMS["linear_q"],
             1,
             WEIGHTED + "weighted(ApproximateQAgent, w, features).getQValue('here', 'act')",
+            lends=lending.linear_q,
         ),
         graded(
             "ApproximateQAgent.update",

@@ -3,10 +3,13 @@
 Three generations of signatures are in use: P with nS and nA; the same with `max_iteration`; arrays R and T.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
 from autograder.library.coding import ALGORITHMS, NOTING, agents, through, watched
+from reference import planning
 
 HERE = Path(__file__).parent
 FILES = ("vi_and_pi.py",)
@@ -21,6 +24,18 @@ POLICY, VALUES = {"policy": "array(whole_policy(policy, P))"}, {"V": "array(V)"}
 RATES = "gamma=gamma, tol=tol"
 
 
+def evaluated(case: Mapping[str, Any], policy: list[int], gamma: float, tol: float) -> list[float]:
+    if not 0 <= gamma <= max(case["gamma"], 0.99):
+        raise ValueError(gamma)
+    V = planning.evaluation_by_sweeps(case["P"], dict(enumerate(policy)), gamma, max(tol, 1e-10))
+    return [float(V[s]) for s in sorted(V)]
+
+
+def improved(case: Mapping[str, Any], V: list[float], gamma: float) -> list[int]:
+    policy = planning.greedy_policy(case["P"], dict(enumerate(map(float, V))), float(gamma))
+    return [policy.get(s, 0) for s in sorted(case["P"])]
+
+
 def graded(name: str, algorithm: Algorithm, with_table: str, with_arrays: str, **given: str) -> Function:
     enough = "enough_sweeps(gamma, tol)" if algorithm.iterates else "enough_sweeps(gamma)"
     caps = {"max_iteration": enough, "max_iterations": enough}
@@ -32,7 +47,14 @@ def graded(name: str, algorithm: Algorithm, with_table: str, with_arrays: str, *
     if name == "policy_iteration":
         reads = watched(f"{name}({with_table})", "P").read, watched(f"{name}({with_arrays})", "R, T").read
         calls = [call._replace(read=read) for call, read in zip(calls, reads)]
-    return Function(name, algorithm, calls, setting=SETTING)
+    rates = [rate for rate in ("gamma", "tol") if rate in algorithm.parameters]
+    for place, call in enumerate(calls):
+        known = ", ".join(f"{each}={each}" for each in (*call.given, *rates))
+        calls[place] = call._replace(
+            read=f"returned({call.read}, student.{name})", rescue=f"refitted(error, student.{name}, {known})"
+        )
+    lends = {"policy_evaluation": evaluated, "policy_improvement": improved}
+    return Function(name, algorithm, calls, setting=SETTING, lends=lends.get(name))
 
 
 COURSE = Course(

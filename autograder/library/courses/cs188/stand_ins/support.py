@@ -1,5 +1,6 @@
 """Helpers for the calls of cs188. They run in the student's process."""
 
+import re
 import sys
 from contextlib import suppress
 from typing import Any
@@ -117,3 +118,73 @@ def weights_of(agent: Any) -> Any:
 def _names(code: Any) -> list[str]:
     inner = [constant for constant in code.co_consts if hasattr(constant, "co_names")]
     return [*code.co_names, *(name for each in inner for name in _names(each))]
+
+
+def _methods(student: Any, owner: str, names: str, lent: Any) -> list[tuple[Any, str, Any]]:
+    Agent = getattr(student, owner, None)
+    return [(Agent, name, lent) for name in names.split() if hasattr(Agent, name)]
+
+
+def _from_values(names: str, read: Any) -> Any:
+    """A planner's method, which answers from `values`, unless the student's reads a table of their own."""
+
+    def replacements(student: Any, case: Any, ask: Any) -> Any:
+        def lent(agent: Any, state: Any, *rest: Any) -> Any:
+            return read(ask([float(agent.values.get(s, 0)) for s in case["P"]]), state, *rest)
+
+        found = _methods(student, "ValueIterationAgent", names, lent)
+        mentioned = {each for Agent, name, _ in found for each in _names(getattr(Agent, name).__code__)}
+        others = [name for name in mentioned if re.search(r"(?i)(old|prev|last)_?val", name)]
+        return [] if others else found
+
+    return replacements
+
+
+def _sweeps(student: Any, case: Any, ask: Any) -> Any:
+    theirs = getattr(student, "ValueIterationAgent", object).__init__
+
+    def lent(agent: Any, mdp: Any, discount: float, k: int) -> None:
+        with suppress(Exception):  # The sweeps may fail even when there are none to do.
+            theirs(agent, mdp, discount, 0)
+        for name, table in vars(agent).items():
+            if isinstance(table, dict) and "val" in name.lower() and not name.lower().startswith("q"):
+                table.update(ask(k))
+
+    return _methods(student, "ValueIterationAgent", "__init__", lent)
+
+
+def _from_q_values(names: str, read: Any) -> Any:
+    def replacements(student: Any, case: Any, ask: Any) -> Any:
+        def lent(agent: Any, state: Any) -> Any:
+            actions = agent.getLegalActions(state)
+            return read(ask([float(agent.getQValue(state, a)) for a in actions]), actions)
+
+        return _methods(student, "QLearningAgent", names, lent)
+
+    return replacements
+
+
+def _linear_q(student: Any, case: Any, ask: Any) -> Any:
+    def lent(agent: Any, state: Any, action: Any) -> Any:
+        features = sys.modules["featureExtractors"].TableExtractor().getFeatures(state, action)
+        return ask([float(weights_of(agent).get(name, 0)) for name in features], list(features.values()))
+
+    return _methods(student, "ApproximateQAgent", "getQValue", lent)
+
+
+STAND_INS = {
+    "ValueIterationAgent.computeQValueFromValues": _from_values(
+        "computeQValueFromValues getQValue", lambda Q, s, a: Q[s][a] if Q[s] else 0.0
+    ),
+    "ValueIterationAgent.computeActionFromValues": _from_values(
+        "computeActionFromValues getPolicy", dict.get
+    ),
+    "ValueIterationAgent.getValue": _sweeps,
+    "QLearningAgent.computeValueFromQValues": _from_q_values(
+        "computeValueFromQValues getValue", lambda best, actions: best
+    ),
+    "QLearningAgent.computeActionFromQValues": _from_q_values(
+        "computeActionFromQValues getPolicy", lambda place, actions: actions[place] if actions else None
+    ),
+    "ApproximateQAgent.getQValue": _linear_q,
+}
