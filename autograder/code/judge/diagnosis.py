@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple
 from autograder.code.judge import symptoms
 from autograder.code.judge.comparing import Result
 from autograder.code.judge.data import Shape
-from autograder.code.judge.predictor import Hypothesis, Predictor, Suspect
+from autograder.code.judge.predictor import Hypothesis, Predictor, Suspect, is_near
 from autograder.code.judge.search import MOST_MISTAKES, Found, Search, without
 
 MOST_RIVALS = 4
 BY_CHANCE = 0.4  # What a reproduced result counts for if it is only actions, zeros, a crash or a loop.
 # The evidence that a name needs: when every result is reproduced, and when some are left over.
 ENOUGH, ENOUGH_FOR_PART = 1, 3
+ENOUGH_ROUGHLY = 8  # Failures, for a name that rests on values alone, roughly compared.
 LEFT_OVER = 1 / 4  # Of the failures, shared among the mistakes. With more, a near miss could pass for one.
 
 
@@ -20,6 +21,7 @@ class Cause(NamedTuple):
     names: tuple[str, ...]  # Several, when no result tells them apart.
     result: Result  # The smallest that shows it.
     together: Hypothesis = ()  # What reproduces that result.
+    seen: str = ""  # The evidence, where nothing does.
 
 
 class Diagnosis(NamedTuple):
@@ -61,7 +63,9 @@ class Diagnoser(NamedTuple):
                 return Diagnosis((Cause(("undefined-name",), results[0]),), no_work="constant")
             return Diagnosis(no_work="placeholder" if symptoms.is_all_zero(contents) else "constant")
         if symptoms.is_input_returned(contents):
-            return Diagnosis(no_work="input")
+            # A loop that stops after one sweep can give back nothing but rewards.
+            diagnosis = self._explained(contents, helpers) if _iterates(results) else Diagnosis()
+            return diagnosis if diagnosis.complete and diagnosis.hypothesis else Diagnosis(no_work="input")
         apart = self.contents(results, terminals_apart=True)
         if apart != contents and all(result.is_right for result in apart):
             diagnosis = self._explained(contents, helpers, most=1)
@@ -81,6 +85,9 @@ class Diagnoser(NamedTuple):
     ) -> Diagnosis:
         if all(result.is_right for result in results):
             return Diagnosis(complete=True)
+        if self.shape == "policy" and not helpers and (tied := symptoms.wrong_only_in_ties(results)):
+            seen = "Every wrong choice is made where two actions are best."
+            return Diagnosis((Cause(("ties-mishandled",), tied, seen=seen),))
         own_lines = self.predictor.suspects_outside(self.graded_helpers)
         diagnosis = self._searched(own_lines, results, helpers, most)
         if (
@@ -90,9 +97,24 @@ class Diagnoser(NamedTuple):
             diagnosis = alone if alone.complete else diagnosis
         if diagnosis.complete or diagnosis.causes:
             return diagnosis
+        if most > 1 and not helpers and (causes := self._roughly(own_lines, results)):
+            return Diagnosis(causes)
         name, showing = symptoms.named_by_failures(results, self.predictor)
         is_all = name in symptoms.CRASHES and len(showing) == sum(not r.is_right for r in results)
         return Diagnosis((Cause((name,), showing[0]),), complete=is_all) if name else diagnosis
+
+    def _roughly(self, suspects: Sequence[Suspect], results: Sequence[Result]) -> tuple[Cause, ...]:
+        """An unknown fault in when a loop stops, or in its policy, leaves its values nearly as they were."""
+        if not _iterates(results):
+            return ()
+        rough = [_rough(result) for result in results]
+        if sum(not r.is_right and r.finding.entries is not None for r in rough) < ENOUGH_ROUGHLY:
+            return ()
+        exact = {result.case.call: result for result in results}
+        return tuple(
+            Cause(cause.names, exact[cause.result.case.call], seen="That gives very nearly your values.")
+            for cause in self._searched(suspects, rough, {}, MOST_MISTAKES).causes
+        )
 
     def _searched(
         self,
@@ -164,6 +186,17 @@ class Diagnoser(NamedTuple):
             if search.does_as_well(other, shown, allowed) and search.is_borne_out(other[-1], other):
                 rivals.add(other[-1].name)
         return rivals
+
+
+def _iterates(results: Sequence[Result]) -> bool:
+    answers = [result.case.answer for result in results]
+    return any(answer.slack and any(path[0] == "V" for path in answer.entries) for answer in answers)
+
+
+def _rough(result: Result) -> Result:
+    case, finding = result
+    verdict = "correct" if is_near(finding.entries, case.answer.entries) else finding.verdict
+    return Result(case, finding._replace(verdict=verdict, is_rough=True))
 
 
 def _weight(result: Result) -> float:

@@ -107,6 +107,8 @@ def price(cause: Cause, predictor: Predictor, prices: Prices) -> str:
 def _reproduction(cause: Cause, predictor: Predictor) -> list[str]:
     """Said only of a number that is telling: a great many faults give 0."""
     case, finding = cause.result
+    if cause.seen:
+        return [cause.seen]
     if case.answer.replay:
         return predictor.reproduction(cause.together, case, finding) if cause.together else []
     value = (finding.entries or {}).get(finding.path)
@@ -173,7 +175,7 @@ def explain(results: Sequence[Result], diagnoser: Diagnoser, diagnosis: Diagnosi
                 "failing case. Run it, and compare each step with the working."
             )
         paragraphs.append("\n".join(filter(None, lines)))
-    elif not diagnosis.complete and not diagnosis.hypothesis:
+    elif not diagnosis.complete and not diagnosis.hypothesis and not any(c.seen for c in diagnosis.causes):
         paragraphs.append("Until that is fixed, the cases where it happens show no work, and earn nothing.")
     elif not diagnosis.complete:
         paragraphs.append(

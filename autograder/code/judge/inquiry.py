@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Protocol
 
-from autograder.code.judge import credit
+from autograder.code.judge import credit, symptoms
 from autograder.code.judge.comparing import Result, fingerprint
 from autograder.code.judge.diagnosis import Cause, Diagnoser, Diagnosis
 from autograder.code.judge.lending import Loan
@@ -122,6 +122,7 @@ class Inquiry:
                 self.diagnoses[name] = second
                 return
             del self.loans[name]
+        self.diagnoses[name] = self._with_signs(name, first, failing[name])
 
     def _is_fair(self, loan: Loan, results: Sequence[Result]) -> bool:
         """A caller that is written for its helper's own conventions fails on ours, through no fault."""
@@ -149,7 +150,26 @@ class Inquiry:
             diagnosis = self.diagnoser(name).diagnose(results, {})._replace(helpers=loan.used)
         else:
             diagnosis = self._on_own_helpers(name, results)
-        return diagnosis
+        return self._with_signs(name, diagnosis, results)
+
+    def _with_signs(self, name: str, diagnosis: Diagnosis, results: Sequence[Result]) -> Diagnosis:
+        """Where nothing reproduces the results, they may still show a mistake. It must not be a helper's."""
+        if diagnosis.complete or diagnosis.no_work or any(c.together or c.seen for c in diagnosis.causes):
+            return diagnosis
+        blamed = [helper for helper in self.faulty_helpers(name) if name not in self.reached_by(helper)]
+        if blamed and name not in self.loans and name not in self._on_their_own:
+            return diagnosis
+        diagnoser, code = self.diagnoser(name), self._code
+        contents = diagnoser.contents(sorted(results, key=lambda result: result.size))
+        trying = (lambda case: code.ask(name, case.call)) if code else None
+        signs = diagnoser.predictor.signs(contents, trying, diagnoser.calls_helpers)
+        causes = [Cause(names, result, seen=seen) for names, result, seen in signs]
+        failures = [result for result in contents if not result.is_right]
+        is_told = any(cause.result.finding.verdict == "exception" for cause in (*diagnosis.causes, *causes))
+        if not is_told and (told := symptoms.named_by_errors(failures, symptoms.PLAIN_ERRORS)):
+            causes.insert(0, Cause((told[0],), told[1][0]))
+        new = [cause for cause in causes if set(cause.names).isdisjoint(diagnosis.names)]
+        return diagnosis._replace(causes=(*diagnosis.causes, *new))
 
     def _on_own_helpers(self, name: str, results: Sequence[Result]) -> Diagnosis:
         diagnoser = self.diagnoser(name)

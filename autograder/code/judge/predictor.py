@@ -49,6 +49,14 @@ class Suspect:
         return suspect
 
 
+class Sign(NamedTuple):
+    """A mistake that the results show, although we cannot reproduce them."""
+
+    names: tuple[str, ...]
+    result: Result
+    seen: str  # The evidence, for the student.
+
+
 Hypothesis = tuple[Suspect, ...]
 Trying = Callable[[Case], Outcome]  # Makes one more call to the function.
 Fit = Callable[[int], float | None]  # Of one hypothesis, to the result at this place.
@@ -102,6 +110,10 @@ class Predictor(Protocol):
 
     def lend(self, helper: str, case: Case, question: Sequence[Any]) -> Any:
         """What a right helper answers. The question comes from the student's process, and may be anything."""
+
+    def signs(
+        self, results: Sequence[Result], trying: Trying | None, calls_helpers: bool
+    ) -> Sequence[Sign]: ...
 
 
 def _ties_evened(entries: Entries, answer: Answer) -> Entries:
@@ -243,3 +255,5 @@ class Lesson:
     def lend(self, helper: str, case: Case, question: Sequence[Any]) -> Any:
         raise LookupError(helper)
 
+    def signs(self, results: Sequence[Result], trying: Trying | None, calls_helpers: bool) -> Sequence[Sign]:
+        return ()

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from autograder.code.judge.comparing import Finding, Result, examine, first_difference
@@ -13,6 +13,7 @@ NO_TERMINAL = "no terminal state is involved"
 FOUR_ACTIONS = "every state has four actions or more"
 # Mistakes that show as a crash, each with the condition under which the code is right.
 CRASHES = {"crash-at-terminals": NO_TERMINAL, "hardcoded-sizes": FOUR_ACTIONS}
+LOOKUP_ERRORS = ("KeyError", "IndexError")
 ENOUGH_CASES = 3
 NEARLY_ALL = 0.9
 # Errors whose own words say what is wrong. Only our environments raise the first three.
@@ -29,8 +30,31 @@ TELLING_ERRORS = {
         r".*(invalid index to scalar|int\d*' object is not (iterable|subscriptable)|too many indices)"
     ),
     "divides-by-gamma": r"/ *\(?[\d *]*(gamma|discount).*\nZeroDivisionError",
-    "undefined-name": r"NameError: |AttributeError: '(?!NoneType|Counter)[A-Z]\w*' object has no attribute",
+    "undefined-name": (
+        r"NameError: |AttributeError: ('(?!NoneType|Counter)[A-Z]\w*' object|module \S+) has no attribute"
+    ),
     "signature-changed": r"\A(?![\s\S]*, line \d)[\s\S]*TypeError: [\w.]+\(\) (takes|missing|got)",
+}
+# These say only what went wrong on the line, so they are used where the cases show no deeper cause.
+PLAIN_ERRORS = {
+    "no-actions-crash": r"(max|min)\(\) (arg is an empty sequence|iterable argument is empty)",
+    "variable-not-set": r"UnboundLocalError",
+    "none-used-as-a-value": r"(TypeError|AttributeError): .*NoneType",
+    "call-or-lookup-confused": r"TypeError: .*(object is not callable|'(\w*method|function)')",
+    "call-arguments-wrong": r"TypeError: [\w.<>]+\(\) (takes|missing|got)",
+    "unpacked-wrongly": r"values to unpack|cannot unpack",
+    "number-used-as-a-table": (
+        r"'(numpy\.)?(int|float)\d*' object (is not (iterable|subscriptable)|does not support item|has no )"
+        r"|invalid index to scalar|too many indices"
+    ),
+    "table-used-as-a-number": (
+        r"truth value of an array|setting an array element with a sequence|unhashable type"
+        r"|unsupported operand .*'(list|tuple|dict|Counter)'|can't multiply sequence|can only concatenate"
+        r"|not supported between .*'(list|tuple|dict|Counter)'"
+    ),
+    "shapes-mismatched": r"could not (be )?broadcast|not aligned|mismatch in its core dimension",
+    "entry-not-there": r"KeyError|IndexError: .*out of (range|bounds)",
+    "endless-recursion": r"RecursionError",
 }
 
 
@@ -42,8 +66,20 @@ def _repairs(shape: Shape, value: Any) -> Iterator[tuple[str, Any]]:
         yield "results-swapped", value[::-1]
     elif is_pair and len(value) > 2:
         yield "extra-return-value", value[:2]
+    if shape == "pair" and len(value) == 2 and (policy := _best_of_rows(value[1])):
+        yield "values-in-place-of-actions", (value[0], policy)
+    elif shape == "policy" and (policy := _best_of_rows(value)):
+        yield "values-in-place-of-actions", policy
     elif not is_pair and isinstance(value, tuple) and len(value) > 1:
         yield "extra-return-value", value[0]
+
+
+def _best_of_rows(table: Any) -> list[int]:
+    """Empty unless it is an array with a row of numbers for each state."""
+    if type(table) is not list or not all(type(row) is list and row for row in table):
+        return []
+    is_numeric = all(type(x) is float for row in table for x in row)
+    return [row.index(max(row)) for row in table] if is_numeric else []
 
 
 def repaired(shape: Shape, result: Result, tolerance: float) -> Result:
@@ -52,6 +88,8 @@ def repaired(shape: Shape, result: Result, tolerance: float) -> Result:
     if result.is_right or shape in ("any", "run"):
         return result
     for name, value in _repairs(shape, finding.outcome.value):
+        if name == "values-in-place-of-actions" and finding.entries is not None:
+            continue  # They are probabilities.
         content = examine(shape, finding.outcome._replace(value=value), case.answer, tolerance)
         if content.verdict == "correct" or (content.verdict == "wrong_answer" and finding.entries is None):
             return Result(case, content._replace(mistakes=(name, *finding.mistakes)))
@@ -126,15 +164,52 @@ def is_input_returned(results: Sequence[Result]) -> bool:
     return len(copied) >= ENOUGH_CASES and sum(copied) >= NEARLY_ALL * len(copied)
 
 
+def wrong_only_in_ties(results: Sequence[Result]) -> Result | None:
+    """The first failure, if every wrong action is at a state that has several best ones."""
+    failures = [result for result in results if not result.is_right]
+    for case, finding in failures:
+        untied = {path: best for path, best in case.answer.entries.items() if len(best) == 1}
+        entries = {path: x for path, x in (finding.entries or {}).items() if path in untied}
+        if finding.path not in case.answer.entries or first_difference(entries, untied, case.answer, STRICT):
+            return None
+    return failures[0] if len(failures) >= ENOUGH_CASES else None
+
+
 def named_by_failures(results: Sequence[Result], predictor: Predictor) -> tuple[str, list[Result]]:
     """The mistake that the failures show, or "", with those that show it."""
     failures = [result for result in results if not result.is_right]
+    if told := named_by_errors(failures, TELLING_ERRORS):
+        return told
+    if name := _common_to_all(results, predictor) if failures else "":
+        return name, failures
+    crashes = [result for result in failures if result.finding.verdict == "exception"]
+    if 2 * len(crashes) > len(failures) and _need_four_actions(results, predictor):
+        return "hardcoded-sizes", crashes
+    return "", failures
+
+
+def named_by_errors(
+    failures: Sequence[Result], patterns: Mapping[str, str]
+) -> tuple[str, list[Result]] | None:
     errors = [f"{finding.outcome.error}\n{finding.outcome.detail}" for _, finding in failures]
-    for name, pattern in TELLING_ERRORS.items():
+    for name, pattern in patterns.items():
         told = [result for result, error in zip(failures, errors) if re.search(pattern, error)]
         if 2 * len(told) > len(failures):  # Another fault may get there first in the rest.
             return name, told
-    return _common_to_all(results, predictor) if failures else "", failures
+    return None
+
+
+def _need_four_actions(results: Sequence[Result], predictor: Predictor) -> bool:
+    """Whether the crashes are where actions are fewer than four, although other faults spoil the rest."""
+    crashed: dict[bool, list[bool]] = {True: [], False: []}
+    for case, finding in results:
+        crashed[FOUR_ACTIONS in predictor.conditions(case)].append(finding.outcome.error in LOOKUP_ERRORS)
+    with_four, with_fewer = crashed[True], crashed[False]
+    return (
+        len(with_four) >= ENOUGH_CASES
+        and not any(with_four)
+        and sum(with_fewer) >= NEARLY_ALL * len(with_fewer)
+    )
 
 
 def _common_to_all(results: Sequence[Result], predictor: Predictor) -> str:
@@ -146,10 +221,22 @@ def _common_to_all(results: Sequence[Result], predictor: Predictor) -> str:
         return "nothing-returned"
     if _has_one_action(results):
         return "policy-never-extracted"
+    conditions = right_whenever(results, predictor)
+    if NO_TERMINAL in conditions and _values_terminals(results):
+        return "wrong-at-terminals"
     if not all(finding.verdict == "exception" for finding in failures):
         return ""
-    conditions = right_whenever(results, predictor)
     return next((name for name, condition in CRASHES.items() if condition in conditions), "")
+
+
+def _values_terminals(results: Sequence[Result]) -> bool:
+    """Whether nearly every failure gives a terminal state a value, which then spreads to the others."""
+    valued = [
+        any(path[0] == "V" and path not in case.answer.entries for path in finding.entries or ())
+        for case, finding in results
+        if finding.verdict != "correct"
+    ]
+    return sum(valued) >= NEARLY_ALL * len(valued)
 
 
 def _has_one_action(results: Sequence[Result]) -> bool:

@@ -15,7 +15,9 @@ from autograder.code.judge.predictor import (
     Fit,
     Hypothesis,
     Known,
+    Sign,
     Suspect,
+    Trying,
     best_fit,
     fit_of,
     is_near,
@@ -23,7 +25,9 @@ from autograder.code.judge.predictor import (
 )
 from autograder.code.suite import helpers
 from autograder.code.suite.conditions import conditions
+from autograder.code.suite.experiments import Experiments
 from autograder.code.suite.formulas import formula
+from autograder.code.suite.signs import Signs
 from autograder.code.suite.simulation import Forms, Simulator, Unknown
 from autograder.sandbox.protocol import Outcome
 from reference.mistakes.habits import HABITS, PHASES, STOPPING, TIE_BREAKING, TIE_SHARING
@@ -31,6 +35,7 @@ from reference.mistakes.variation import reach
 
 USUAL_WORK = 1500  # Sweeps times bytes, in a small case.
 QUICK = 3
+SHOW_SIGNS = ("number", "values", "weights", "q_table", "policy", "pair")
 
 
 class Simulated:
@@ -164,6 +169,14 @@ class Simulated:
         answer = self.course.function(helper).lends
         assert answer is not None
         return answer(dict(zip(self.function.parameters, unpack(case.call))), *question)
+
+    def signs(self, results: Sequence[Result], trying: Trying | None, calls_helpers: bool) -> Sequence[Sign]:
+        algorithm = self.function.algorithm
+        is_ours = any(suspect.form for suspect in self.simulator.suspects)
+        if not is_ours or algorithm.loop or algorithm.sampled or algorithm.shape not in SHOW_SIGNS:
+            return ()
+        found = list(Experiments(self.simulator, results, trying).signs(calls_helpers)) if trying else []
+        return [*found, *Signs(self.simulator, results)]
 
 
 @lru_cache(4096)
