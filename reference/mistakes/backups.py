@@ -8,7 +8,7 @@ from operator import itemgetter
 from reference import learning, planning, shaping
 from reference.estimation import mean
 from reference.mistakes.habits import sweep_in_place
-from reference.mistakes.model import ARRAYS, Form, Mistake, placeholder
+from reference.mistakes.model import ARRAYS, Form, Mistake, on_the_same_cases, placeholder
 from reference.planning import Update, backup, best_value, expected_return, q_value, zeros
 from reference.types import Action, Number, Outcome, QValues, Row, State, Table, Values
 
@@ -160,12 +160,19 @@ def reward_of_staying(P: Table, V: Values, s: State, a: Action, gamma: Number) -
     return expected_return([(p, s2, paid, done) for p, s2, _, done in P[s][a]], V, gamma)
 
 
-def for_certain(outcome: Outcome, V: Values, gamma: Number) -> Number:
-    return outcome[2] + gamma * V[outcome[1]]
+def for_certain(pick: Callable[[Sequence[Outcome]], Outcome]) -> Form:
+    def value(outcomes: Sequence[Outcome], V: Values, gamma: Number) -> Number:
+        _, s2, r, _ = pick(outcomes)
+        return r + gamma * V[s2]
+
+    return on_the_same_cases(Form((ARRAYS, "value_trace"), expected_return=value))
 
 
-# Forms that only a course's own tables bring out. Elsewhere they would cost time, and name nothing.
-IN_COURSES = (ARRAYS, "value_trace")
+def in_arrays(value: Callable[[Sequence[Outcome], Values, Number], Number]) -> Form:
+    """Seen only in work on Gym's tables. Elsewhere it would cost time, and name nothing."""
+    return on_the_same_cases(Form([ARRAYS], expected_return=value))
+
+
 WITHOUT_REWARD = Form(
     ("q_value", "bellman_sweep", "value_iteration", "policy_evaluation", "q_iteration"),
     expected_return=lambda outcomes, V, gamma: gamma * future(outcomes, V),
@@ -191,11 +198,8 @@ MISTAKES = (
         "Each outcome's reward is added in full, without its probability.",
         "Is the reward inside the bracket that p multiplies?",
         Form(expected_return=lambda out, V, gamma: sum(r + p * gamma * V[s2] for p, s2, r, _ in out)),
-        Form(
-            [ARRAYS],
-            expected_return=lambda out, V, gamma: sum(
-                r if done else p * (r + gamma * V[s2]) for p, s2, r, done in out
-            ),
+        in_arrays(
+            lambda out, V, gamma: sum(r if done else p * (r + gamma * V[s2]) for p, s2, r, done in out)
         ),
     ),
     Mistake(
@@ -245,7 +249,7 @@ MISTAKES = (
         "Does each outcome add to the total, or replace it?",
         Form(expected_return=lambda out, V, gamma: planning.expected_return(out[-1:], V, gamma)),
         Form(expected_return=lambda out, V, gamma: out[-1][2] + gamma * future(out[-1:], V)),
-        Form(IN_COURSES, expected_return=lambda out, V, gamma: for_certain(out[-1], V, gamma)),
+        for_certain(itemgetter(-1)),
         Form(
             shape_rewards=lambda P, phi, gamma: shaping.shape_rewards(
                 {s: {a: P[s][a][-1:] for a in P[s]} for s in P}, phi, gamma
@@ -256,10 +260,7 @@ MISTAKES = (
         "likeliest-outcome-only",
         "Only the action's most likely outcome is read.",
         "What do the less likely outcomes add to an expectation?",
-        Form(
-            IN_COURSES,
-            expected_return=lambda out, V, gamma: for_certain(max(out, key=itemgetter(0)), V, gamma),
-        ),
+        for_certain(lambda outcomes: max(outcomes, key=itemgetter(0))),
     ),
     Mistake(
         "uniform-outcomes-assumed",
@@ -292,7 +293,7 @@ MISTAKES = (
         Form(expected_return=lambda out, V, gamma: max(p * (r + gamma * V[s2]) for p, s2, r, _ in out)),
         Form(expected_return=lambda out, V, gamma: max(r + p * gamma * V[s2] for p, s2, r, _ in out)),
         Form(expected_return=lambda out, V, gamma: max(r + gamma * V[s2] for p, s2, r, _ in out if p)),
-        Form([ARRAYS], expected_return=lambda out, V, gamma: max(o[2] for o in out) + gamma * future(out, V)),
+        in_arrays(lambda out, V, gamma: max(o[2] for o in out) + gamma * future(out, V)),
     ),
     Mistake(
         "reward-attached-to-state",
@@ -326,7 +327,7 @@ MISTAKES = (
         "wrong-reward-arguments",
         "The reward is looked up with something that is not the next state.",
         "Are you passing the successor itself, and not None or a (successor, probability) pair?",
-        Form(["value_trace"], q_value=reward_of_staying),
+        on_the_same_cases(Form(["value_trace"], q_value=reward_of_staying)),
         slip=True,
     ),
     Mistake(

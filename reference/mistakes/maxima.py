@@ -7,7 +7,7 @@ from itertools import takewhile
 from reference import exploration, planning
 from reference.estimation import mean
 from reference.mistakes.backups import future
-from reference.mistakes.model import ARRAYS, Form, Mistake
+from reference.mistakes.model import ARRAYS, Form, Mistake, on_the_same_cases
 from reference.planning import backup, best_action, best_value, q_row, q_value, zeros
 from reference.types import Action, Number, Policy, Row, State, Table, Values
 
@@ -87,6 +87,10 @@ def last_above(floor: Number, keep_first: bool) -> Form:
     return Form((), **scanning(lambda q, _, best: q > floor, floor, keep_first))
 
 
+def tried(row: Row) -> Row:
+    return {a: q for a, q in row.items() if q} or row
+
+
 def abandoned_sweep(P: Table, V: Values, gamma: Number, start: Values) -> Values:
     return start | {s: backup(P, V, s, gamma) for s in takewhile(P.get, P)}
 
@@ -130,11 +134,8 @@ MISTAKES = (
         "untried-actions-ignored",
         "Only the actions that are in the table already compete for the maximum.",
         "What is an action worth that has never been tried, and can it be the best?",
-        Form(["best_next"], best_next=lambda row: max(filter(None, row.values()), default=0)),
-        Form(
-            ["greedy_choice"],
-            greedy_choice=lambda row: best_action({a: q for a, q in row.items() if q} or row),
-        ),
+        on_the_same_cases(Form(["best_next"], best_next=lambda row: best_value(tried(row)))),
+        on_the_same_cases(Form(["greedy_choice"], greedy_choice=lambda row: best_action(tried(row)))),
         slip=True,
     ),
     Mistake(

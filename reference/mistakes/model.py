@@ -20,6 +20,7 @@ class Form:
     stops_at = 0.0  # A tolerance of its own: what it returns is known only to about this.
     slowness = 1  # How many times more rounds than usual its loops may need, and still end.
     is_placeholder = False  # It computes nothing, as an untouched starter does.
+    picks_cases = True  # Cases are chosen so as to expose it.
     needs = ""  # The role of an argument without which it cannot be made.
     parts: frozenset[Step] = frozenset()  # If any are given, it is made only inside these.
 
@@ -62,6 +63,12 @@ class Form:
 
 def placeholder(form: Form) -> Form:
     form.is_placeholder = True
+    return form
+
+
+def on_the_same_cases(form: Form) -> Form:
+    """For a form that the cases catch already. Adding it then changes no assignment's cases."""
+    form.picks_cases = False
     return form
 
 

@@ -11,7 +11,7 @@ from typing import Any
 __all__ = ["as_python_2"]
 
 _SIGNS = (
-    r"not supported between instances of .*'NoneType'|'has_key'|name 'reduce'"
+    r"not supported between instances of .*'NoneType'|'has_key'|name '(reduce|cmp|long)'"
     r"|'(dict_keys|dict_values|dict_items|map|filter|zip|range)'"
 )
 
@@ -35,16 +35,18 @@ _NAMES = {
     "_ranked": _ranked,
     "_listed": list,
     "reduce": functools.reduce,
+    "long": int,
+    "cmp": lambda x, y: int(x > y) - int(x < y),
     **{name: _ranking(getattr(builtins, name)) for name in ("max", "min", "sorted")},
     **{name: _listing(getattr(builtins, name)) for name in ("map", "filter", "zip", "range")},
 }
 
 
-def as_python_2(error: Exception, student: Any, again: Callable[[], Any]) -> Any:
-    """Makes the call again, if Python 2 would not have raised this error."""
+def as_python_2(error: Exception, student: Any) -> bool:
+    """If Python 2 would not have raised this error, makes the student's module run as it did there."""
     names = vars(student)
     if "_ranked" in names or not re.search(_SIGNS, str(error)) or not (code := _older(student.__file__)):
-        raise error
+        return False
     translated = {(each.co_name, each.co_firstlineno): each for each in _inner(code)}
     methods = [x for value in names.values() if isinstance(value, type) for x in vars(value).values()]
     for function in (*names.values(), *methods):
@@ -52,7 +54,7 @@ def as_python_2(error: Exception, student: Any, again: Callable[[], Any]) -> Any
             theirs = function.__code__
             function.__code__ = translated.get((theirs.co_name, theirs.co_firstlineno), theirs)
     names.update(_NAMES | names)
-    return again()
+    return True
 
 
 def _inner(code: CodeType) -> Iterator[CodeType]:

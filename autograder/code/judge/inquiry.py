@@ -13,7 +13,7 @@ from autograder.sandbox.protocol import Outcome
 
 MOST_CALLS = 3000  # To one helper, for one caller.
 OTHER_ARGUMENTS = {"signature-changed", "policy-read-as-probabilities"}  # Such a helper fails our calls.
-OTHER_RESULTS = {"extra-return-value", "results-swapped", "values-in-place-of-actions"}
+OTHER_RESULTS = {"extra-return-value", "nothing-returned", "results-swapped", "values-in-place-of-actions"}
 
 
 class Code(Protocol):

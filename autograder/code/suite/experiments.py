@@ -34,6 +34,11 @@ def _paid_more(P: Any, s: Any, a: Any, outcome: Any) -> Any:
     return p, s2, r + BONUS * (1 + list(P[s]).index(a)), done
 
 
+def _unpaid(P: Any, s: Any, a: Any, outcome: Any) -> Any:
+    p, s2, _, done = outcome
+    return p, s2, 0.0, done
+
+
 def _led_elsewhere(P: Any, s: Any, a: Any, outcome: Any) -> Any:
     p, s2, r, _ = outcome
     states = list(P)
@@ -69,7 +74,7 @@ class Experiments:
         self.simulator, self.trying = simulator, trying
         self.roles, self.shape = simulator.function.algorithm.roles, simulator.function.shape
         self.results = [result for result in results if self._is_telling(result)]
-        self.has_hung = False
+        self.has_hung = self.has_responded = False  # The second is to the latest change.
 
     def _is_telling(self, result: Result) -> bool:
         """Many faults give nothing but zeros, and at gamma 1 a changed problem may have no answer."""
@@ -92,10 +97,12 @@ class Experiments:
     def ignored(self, role: str, change: Callable[[Any, dict[str, Any]], Any]) -> Result | None:
         """A failure, if the function never responds to the change."""
         needed, unmoved = ENOUGH_POLICIES if self.shape == "policy" else ENOUGH_NUMBERS, []
+        self.has_responded = False
         for result, case in () if self.has_hung else self._varied(role, change):
             finding = examine(self.shape, self.trying(case), case.answer, STRICT)
             self.has_hung = finding.stops
             if not _is_same(finding.entries, result.finding.entries):
+                self.has_responded = finding.entries is not None
                 break
             unmoved.append(result)
             if len(unmoved) >= needed and not all(each.is_right for each in unmoved):
@@ -110,6 +117,8 @@ class Experiments:
         no_future = self._in_the_model(_outcomes_changed(ALL, _led_elsewhere))
         if no_reward and no_future:  # It ignores so much that no one mistake is to blame.
             return
+        if no_reward and not self._in_the_model(_outcomes_changed(ALL, _unpaid)):
+            return  # It reads the rewards, in some way of its own.
         if no_reward:
             name = "greedy-ignores-reward" if self.shape == "policy" else "reward-omitted"
             yield _sign(no_reward, "the rewards", name)
@@ -134,7 +143,10 @@ class Experiments:
                 if self._in_the_model(_outcomes_changed(which, _led_elsewhere)):
                     yield _sign(shown, f"every outcome but the {kept}", whole)
                     return
-                yield _sign(shown, f"the reward of every outcome but the {kept}", f"{kept}-outcome-reward")
+                names = [f"{kept}-outcome-reward"] + ([] if self.has_responded else [whole])
+                yield _sign(shown, f"the reward of every outcome but the {kept}", *names)
+                if not self.has_responded:
+                    return
                 break
         if shown := self._in_the_model(_reweighted):
             yield _sign(shown, "the probabilities", "uniform-outcomes-assumed")

@@ -35,7 +35,8 @@ class _Choice:
     """Keeps a case if it meets a need, and tries on it only the suspects that still have one."""
 
     def __init__(self, simulator: Simulator) -> None:
-        self.simulator, self.suspects = simulator, [*simulator.suspects, *simulator.mutants]
+        known = [suspect for suspect in simulator.suspects if not suspect.form or suspect.form.picks_cases]
+        self.simulator, self.suspects = simulator, [*known, *simulator.mutants]
         self.cases: list[Case] = []
         self.showings = 1 if simulator.function.algorithm.sampled else SHOWINGS  # Such calls are costly.
         self.shown, self.passed = Counter[Suspect](), Counter[Suspect]()
@@ -43,7 +44,7 @@ class _Choice:
         self.crashing: set[Suspect] = set()
         self.hanging: dict[str, Suspect] = {}  # One for each mistake is enough to order the cases by.
         self.themes: dict[Suspect, set[str]] = defaultdict(set)
-        self.alike = [simulator.suspects]  # Groups of different mistakes that no chosen case tells apart.
+        self.alike = [known]  # Groups of different mistakes that no chosen case tells apart.
 
     def _wants_failure(self, suspect: Suspect) -> bool:
         return self.shown[suspect] < (1 if suspect in self.simulator.mutants else self.showings)

@@ -63,7 +63,9 @@ OLDER_NAMES = {
 Q_VALUES, VALUE = "ValueIterationAgent.computeQValueFromValues", "ValueIterationAgent.getValue"
 BEST_VALUE = "QLearningAgent.computeValueFromQValues"
 BEST = "QLearningAgent.computeActionFromQValues"
-AS_PYTHON_2 = "as_python_2(error, student, again)"  # The course was taught in it for ten years.
+AS_PYTHON_2 = (
+    "again() if as_python_2(error, student) else raised(error)"  # The course was taught in it for ten years.
+)
 SWEPT = "agent = ValueIterationAgent(mdp, gamma, k)\n"
 HOLDING = "agent = holding(QLearningAgent, Q)  # Its getQValue(s, a) gives Q[s][a].\n"
 WEIGHTED = "# The agent has weights w, and its extractor gives these features.\n"

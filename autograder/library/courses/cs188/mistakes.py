@@ -6,6 +6,7 @@ from autograder.authoring.code import Form, Mistake
 from autograder.library.coding.agents import actions_after, values_after
 from reference import features, planning
 from reference.features import linear_q
+from reference.mistakes.model import on_the_same_cases
 from reference.planning import greedy_policy
 from reference.types import Features, Number, Policy, Table
 
@@ -24,12 +25,12 @@ POLICY_OF_THE_LAST_SWEEP = Mistake(
     "policy-of-the-last-sweep",
     "The action is the one noted during the last sweep, which was best for the values before it.",
     "Which values should the action be best for, and what is it before any sweep?",
-    Form.replacing({actions_after: _noted_while_sweeping}, [planning.greedy_policy]),
+    on_the_same_cases(Form.replacing({actions_after: _noted_while_sweeping}, [planning.greedy_policy])),
     slip=True,
 )
 ERROR_FROM_BEST_ACTION = Mistake(
     "error-from-best-action",
     "The target is compared with the state's best value, not with that of the action taken.",
     "Which estimate is this step correcting?",
-    Form(td_error=_error_from_best),
+    on_the_same_cases(Form(td_error=_error_from_best)),
 )

@@ -3,13 +3,11 @@
 Three generations of signatures are in use: P with nS and nA; the same with `max_iteration`; arrays R and T.
 """
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
 from autograder.library.coding import ALGORITHMS, NOTING, agents, through, watched
-from reference import planning
+from autograder.library.courses.cs234 import lending
 
 HERE = Path(__file__).parent
 FILES = ("vi_and_pi.py",)
@@ -22,18 +20,7 @@ ARRAYS = {
 }
 POLICY, VALUES = {"policy": "array(whole_policy(policy, P))"}, {"V": "array(V)"}
 RATES = "gamma=gamma, tol=tol"
-
-
-def evaluated(case: Mapping[str, Any], policy: list[int], gamma: float, tol: float) -> list[float]:
-    if not 0 <= gamma <= max(case["gamma"], 0.99):
-        raise ValueError(gamma)
-    V = planning.evaluation_by_sweeps(case["P"], dict(enumerate(policy)), gamma, max(tol, 1e-10))
-    return [float(V[s]) for s in sorted(V)]
-
-
-def improved(case: Mapping[str, Any], V: list[float], gamma: float) -> list[int]:
-    policy = planning.greedy_policy(case["P"], dict(enumerate(map(float, V))), float(gamma))
-    return [policy.get(s, 0) for s in sorted(case["P"])]
+LENDS = {"policy_evaluation": lending.evaluated, "policy_improvement": lending.improved}
 
 
 def graded(name: str, algorithm: Algorithm, with_table: str, with_arrays: str, **given: str) -> Function:
@@ -51,10 +38,10 @@ def graded(name: str, algorithm: Algorithm, with_table: str, with_arrays: str, *
     for place, call in enumerate(calls):
         known = ", ".join(f"{each}={each}" for each in (*call.given, *rates))
         calls[place] = call._replace(
-            read=f"returned({call.read}, student.{name})", rescue=f"refitted(error, student.{name}, {known})"
+            read=f"returned({call.read}, student.{name})",
+            rescue=f"again() if as_python_2(error, student) else refitted(error, student.{name}, {known})",
         )
-    lends = {"policy_evaluation": evaluated, "policy_improvement": improved}
-    return Function(name, algorithm, calls, setting=SETTING, lends=lends.get(name))
+    return Function(name, algorithm, calls, setting=SETTING, lends=LENDS.get(name))
 
 
 COURSE = Course(
@@ -95,5 +82,5 @@ COURSE = Course(
     ],
     stand_ins=dict.fromkeys(("gym", "gymnasium", "lake_envs", "frozen_lake", "riverswim")),
     support=HERE / "support.py",
-    shapes=[NOTING],
+    shapes=[NOTING, "autograder.code.calling.python_2"],
 )

@@ -1,6 +1,5 @@
 """Helpers for the calls of cs188. They run in the student's process."""
 
-import re
 import sys
 from contextlib import suppress
 from typing import Any
@@ -9,6 +8,12 @@ from autograder.code.calling.noting import noted
 from autograder.code.calling.results import frequencies
 
 END = "TERMINAL_STATE"
+# Each under its name of today, and its older one.
+Q_METHODS, ACTION_METHODS = "computeQValueFromValues getQValue", "computeActionFromValues getPolicy"
+
+
+def raised(error: Exception) -> None:
+    raise error
 
 
 def MarkovDecisionProcess(P: Any) -> Any:
@@ -125,30 +130,40 @@ def _methods(student: Any, owner: str, names: str, lent: Any) -> list[tuple[Any,
     return [(Agent, name, lent) for name in names.split() if hasattr(Agent, name)]
 
 
-def _from_values(names: str, read: Any) -> Any:
-    """A planner's method, which answers from `values`, unless the student's reads a table of their own."""
+def _reads_other_tables(agent: Any, methods: list[Any]) -> bool:
+    """Such methods have an arrangement with the constructor, of which ours would know nothing."""
+    mentioned = {name for method in methods for name in _names(method.__code__)}
+    return any(isinstance(vars(agent).get(name), dict) for name in mentioned - {"values"})
 
+
+def _from_values(names: str, read: Any) -> Any:
     def replacements(student: Any, case: Any, ask: Any) -> Any:
+        theirs = _planners(student, names)
+
         def lent(agent: Any, state: Any, *rest: Any) -> Any:
+            if _reads_other_tables(agent, theirs):
+                return theirs[0](agent, state, *rest)
             return read(ask([float(agent.values.get(s, 0)) for s in case["P"]]), state, *rest)
 
-        found = _methods(student, "ValueIterationAgent", names, lent)
-        mentioned = {each for Agent, name, _ in found for each in _names(getattr(Agent, name).__code__)}
-        others = [name for name in mentioned if re.search(r"(?i)(old|prev|last)_?val", name)]
-        return [] if others else found
+        return _methods(student, "ValueIterationAgent", names, lent)
 
     return replacements
 
 
+def _planners(student: Any, names: str) -> list[Any]:
+    return [getattr(Agent, name) for Agent, name, _ in _methods(student, "ValueIterationAgent", names, None)]
+
+
 def _sweeps(student: Any, case: Any, ask: Any) -> Any:
-    theirs = getattr(student, "ValueIterationAgent", object).__init__
+    theirs, readers = _planners(student, "__init__"), _planners(student, f"{Q_METHODS} {ACTION_METHODS}")
 
     def lent(agent: Any, mdp: Any, discount: float, k: int) -> None:
         with suppress(Exception):  # The sweeps may fail even when there are none to do.
-            theirs(agent, mdp, discount, 0)
-        for name, table in vars(agent).items():
-            if isinstance(table, dict) and "val" in name.lower() and not name.lower().startswith("q"):
-                table.update(ask(k))
+            theirs[0](agent, mdp, discount, 0)
+        if _reads_other_tables(agent, readers) or not isinstance(getattr(agent, "values", None), dict):
+            theirs[0](agent, mdp, discount, k)
+        else:
+            agent.values.update(ask(k))
 
     return _methods(student, "ValueIterationAgent", "__init__", lent)
 
@@ -174,11 +189,9 @@ def _linear_q(student: Any, case: Any, ask: Any) -> Any:
 
 STAND_INS = {
     "ValueIterationAgent.computeQValueFromValues": _from_values(
-        "computeQValueFromValues getQValue", lambda Q, s, a: Q[s][a] if Q[s] else 0.0
+        Q_METHODS, lambda Q, s, a: Q[s][a] if Q[s] else 0.0
     ),
-    "ValueIterationAgent.computeActionFromValues": _from_values(
-        "computeActionFromValues getPolicy", dict.get
-    ),
+    "ValueIterationAgent.computeActionFromValues": _from_values(ACTION_METHODS, dict.get),
     "ValueIterationAgent.getValue": _sweeps,
     "QLearningAgent.computeValueFromQValues": _from_q_values(
         "computeValueFromQValues getValue", lambda best, actions: best
