@@ -8,9 +8,9 @@ from operator import itemgetter
 from reference import learning, planning, shaping
 from reference.estimation import mean
 from reference.mistakes.habits import sweep_in_place
-from reference.mistakes.model import ARRAYS, Form, Mistake, on_the_same_cases, placeholder
-from reference.planning import Update, backup, best_value, expected_return, q_value, zeros
-from reference.types import Action, Number, Outcome, QValues, Row, State, Table, Values
+from reference.mistakes.model import ARRAYS, Form, Mistake, in_arrays, on_the_same_cases, placeholder
+from reference.planning import Update, backup, best_action, best_value, expected_return, q_value, zeros
+from reference.types import Action, Number, Outcome, Policy, QValues, Row, State, Table, Values
 
 
 def future(outcomes: Sequence[Outcome], V: Values) -> Number:
@@ -168,9 +168,33 @@ def for_certain(pick: Callable[[Sequence[Outcome]], Outcome]) -> Form:
     return on_the_same_cases(Form((ARRAYS, "value_trace"), expected_return=value))
 
 
-def in_arrays(value: Callable[[Sequence[Outcome], Values, Number], Number]) -> Form:
-    """Seen only in work on Gym's tables. Elsewhere it would cost time, and name nothing."""
-    return on_the_same_cases(Form([ARRAYS], expected_return=value))
+def cut_at_an_end(last: Callable[[Number, Number, Number], Number], goes_on: bool) -> Form:
+    """At an outcome that ends the episode, the total becomes last(total, p, r)."""
+
+    def value(outcomes: Sequence[Outcome], V: Values, gamma: Number) -> Number:
+        total: Number = 0
+        for p, s2, r, done in outcomes:
+            total = last(total, p, r) if done else total + p * (r + gamma * V[s2])
+            if done and not goes_on:
+                break
+        return total
+
+    return in_arrays(expected_return=value)
+
+
+def sweeping(count: int) -> Form:
+    return on_the_same_cases(
+        Form(["value_trace"], value_trace=lambda P, gamma, k: planning.value_trace(P, gamma, count))
+    )
+
+
+def carrying_the_row(P: Table, V: Values, gamma: Number) -> Policy:
+    totals: Row = {}
+    policy = {}
+    for s in filter(P.get, P):
+        totals = {a: totals.get(a, 0) + q_value(P, V, s, a, gamma) for a in P[s]}
+        policy[s] = best_action(totals)
+    return policy
 
 
 WITHOUT_REWARD = Form(
@@ -199,7 +223,9 @@ MISTAKES = (
         "Is the reward inside the bracket that p multiplies?",
         Form(expected_return=lambda out, V, gamma: sum(r + p * gamma * V[s2] for p, s2, r, _ in out)),
         in_arrays(
-            lambda out, V, gamma: sum(r if done else p * (r + gamma * V[s2]) for p, s2, r, done in out)
+            expected_return=lambda out, V, gamma: sum(
+                r if done else p * (r + gamma * V[s2]) for p, s2, r, done in out
+            )
         ),
     ),
     Mistake(
@@ -293,7 +319,7 @@ MISTAKES = (
         Form(expected_return=lambda out, V, gamma: max(p * (r + gamma * V[s2]) for p, s2, r, _ in out)),
         Form(expected_return=lambda out, V, gamma: max(r + p * gamma * V[s2] for p, s2, r, _ in out)),
         Form(expected_return=lambda out, V, gamma: max(r + gamma * V[s2] for p, s2, r, _ in out if p)),
-        in_arrays(lambda out, V, gamma: max(o[2] for o in out) + gamma * future(out, V)),
+        in_arrays(expected_return=lambda out, V, gamma: max(o[2] for o in out) + gamma * future(out, V)),
     ),
     Mistake(
         "reward-attached-to-state",
@@ -316,6 +342,30 @@ MISTAKES = (
             )
         ),
         Form(target=lambda r, future, done, gamma: 0 if done else r + gamma * future),
+    ),
+    Mistake(
+        "ending-outcome-cuts-the-sum",
+        "An outcome that ends the episode replaces the other outcomes, or stops their sum.",
+        "If only one of an action's outcomes ends the episode, what becomes of the others?",
+        cut_at_an_end(lambda total, p, r: r, goes_on=True),
+        cut_at_an_end(lambda total, p, r: r, goes_on=False),
+        cut_at_an_end(lambda total, p, r: p * r, goes_on=True),
+        cut_at_an_end(lambda total, p, r: total + p * r, goes_on=False),
+        in_arrays(
+            expected_return=lambda out, V, gamma: (
+                out[0][2] if out[0][3] else planning.expected_return(out, V, gamma)
+            )
+        ),
+        slip=True,
+    ),
+    Mistake(
+        "outcomes-weighted-twice",
+        "Outcomes that are weighted by their probabilities already are weighted, or averaged, again.",
+        "What do your weights add up to?",
+        in_arrays(expected_return=lambda out, V, gamma: planning.expected_return(out, V, gamma) / len(out)),
+        in_arrays(
+            expected_return=lambda out, V, gamma: sum(p * (r + gamma * p * V[t]) for p, t, r, _ in out)
+        ),
     ),
     Mistake(
         "reward-omitted",
@@ -341,6 +391,7 @@ MISTAKES = (
         "A running sum carries over into the next action or state.",
         "At what moment does the sum need to be 0 again?",
         Form(q_row=running_row),
+        in_arrays(greedy_policy=carrying_the_row),
         Form(["policy_evaluation"], sweep=running_sweep),
         Form(q_sweep=lambda P, Q, gamma: {s: running_row(P, values_of(Q), s, gamma) for s in P}),
         slip=True,
@@ -457,6 +508,12 @@ MISTAKES = (
         Form(value_trace=lambda P, gamma, k: planning.value_trace(P, gamma, k + 1)[1:]),
         Form(value_trace=lambda P, gamma, k: [zeros(P), *planning.value_trace(P, gamma, k)[:-1]]),
         slip=True,
+    ),
+    Mistake(
+        "sweep-count-ignored",
+        "The number of sweeps is not the one that was passed in.",
+        "Which loop counts the sweeps, and is the new table put in place inside it?",
+        *map(sweeping, (1, 100)),
     ),
     Mistake(
         "potential-sign-flipped",

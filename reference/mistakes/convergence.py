@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from reference import planning
 from reference.mistakes.backups import partial_sums
 from reference.mistakes.habits import NeverEnds, sweep_in_place
-from reference.mistakes.model import Form, Mistake
+from reference.mistakes.model import Form, Mistake, in_arrays
 from reference.mistakes.policies import optimal
 from reference.planning import (
     Update,
@@ -96,6 +96,13 @@ def wanting_a_value(P: Table, gamma: Number, tol: Number) -> tuple[Values, Polic
     return V, policy
 
 
+def truncated_at_each_outcome(outcomes: Sequence[Outcome], V: Values, gamma: Number) -> Number:
+    total = 0
+    for outcome in outcomes:
+        total = int(total + planning.expected_return([outcome], V, gamma))
+    return total
+
+
 def changes(V: Values, old: Values) -> list[Number]:
     return [V[s] - old[s] for s in V]
 
@@ -150,6 +157,13 @@ MISTAKES = (
         "The loop stops as soon as any one state has settled.",
         "Must some of the changes be within tol, or all of them?",
         Form(converged=lambda P, V, old, tol: any(abs(V[s] - old[s]) <= tol for s in P if P[s])),
+        slip=True,
+    ),
+    Mistake(
+        "stopping-test-inverted",
+        "The loop stops while the change is large, and goes on once it is small.",
+        "Does your condition say when to stop, or when to go on?",
+        in_arrays(converged=lambda P, V, old, tol: not planning.converged(P, V, old, tol)),
         slip=True,
     ),
     Mistake(
@@ -227,6 +241,7 @@ MISTAKES = (
         ),
         Form(["q_iteration"], q_value=lambda *at: int(planning.q_value(*at))),
         Form(["greedy_policy"], q_value=lambda *at: int(planning.q_value(*at))),
+        in_arrays(expected_return=truncated_at_each_outcome),
         slip=True,
     ),
     Mistake(

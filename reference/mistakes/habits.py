@@ -118,7 +118,9 @@ HABITS = (
 # With a mistake in one of these steps, a habit can change the result by any amount.
 STOPPING = frozenset(STEPS[name] for name in ("settle", "converged", "sweep", "stable", "policy_iteration"))
 # Parts that students write out one after the other, so that a mistake may be in just one.
-PHASES = tuple(STEPS[name] for name in ("value_iteration", "policy_evaluation", "greedy_policy"))
+PHASES = tuple(
+    STEPS[name] for name in ("value_iteration", "value_trace", "policy_evaluation", "greedy_policy")
+)
 
 
 class Capped:

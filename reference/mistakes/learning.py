@@ -9,7 +9,7 @@ from reference import estimation, learning
 from reference.features import linear_q
 from reference.learning import Chooser, act, best_next, blend, q_learning_update, sarsa_update, start, td_step
 from reference.mistakes.maxima import next_floored
-from reference.mistakes.model import Form, Mistake
+from reference.mistakes.model import Form, Mistake, in_arrays
 from reference.planning import best_action
 from reference.types import Action, Episode, Number, QValues, State, Values
 
@@ -244,6 +244,7 @@ MISTAKES = (
         Form(best_next=lambda row: list(row).index(best_action(row)) if row else 0),
         Form(best_next=lambda row: best_action(row) if row else 0),
         Form(best_next=lambda row: max(row, default=0)),
+        in_arrays(best_value=lambda row: best_action(row) if row else 0),
     ),
     Mistake(
         "max-over-same-action",

@@ -7,7 +7,7 @@ from itertools import takewhile
 from reference import exploration, planning
 from reference.estimation import mean
 from reference.mistakes.backups import future
-from reference.mistakes.model import ARRAYS, Form, Mistake, on_the_same_cases
+from reference.mistakes.model import ARRAYS, Form, Mistake, in_arrays, on_the_same_cases
 from reference.planning import backup, best_action, best_value, q_row, q_value, zeros
 from reference.types import Action, Number, Policy, Row, State, Table, Values
 
@@ -83,6 +83,37 @@ def stored_only_above(floor: Number) -> tuple[Form, Form]:
     return Form(["value_iteration"], backup=value), Form([ARRAYS], backup=value, best_action=choice)
 
 
+def choosing_above(floor: Number) -> tuple[Form, Form]:
+    """Where no action reaches the floor there is no candidate to draw, or no variable to return."""
+
+    def failing(error: type[Exception]) -> Form:
+        def choice(row: Row) -> Action:
+            if max(row.values()) < floor:
+                raise error
+            return planning.best_action(row)
+
+        return on_the_same_cases(Form(["greedy_choice", "value_trace"], best_action=choice))
+
+    return failing(IndexError), failing(UnboundLocalError)
+
+
+def carrying_the_best(floor: Number) -> Form:
+    def choose(P: Table, V: Values, gamma: Number) -> Policy:
+        policy, best = {}, floor
+        for s in filter(P.get, P):
+            policy[s], best = scan(q_row(P, V, s, gamma), higher, next(iter(P[s])), best)
+        return policy
+
+    return in_arrays(greedy_policy=choose)
+
+
+def last_above_its_value(P: Table, V: Values, policy: Policy, gamma: Number) -> Policy:
+    return {
+        s: scan(q_row(P, V, s, gamma), lambda q, *_, old=V[s]: q > old + 1e-9, a)[0]
+        for s, a in policy.items()
+    }
+
+
 def last_above(floor: Number, keep_first: bool) -> Form:
     return Form((), **scanning(lambda q, _, best: q > floor, floor, keep_first))
 
@@ -105,6 +136,7 @@ MISTAKES = (
         "The best so far starts at 0, so nothing negative can win.",
         "What should happen when every action is worth less than 0?",
         *floored(0),
+        *choosing_above(0),
         slip=True,
     ),
     Mistake(
@@ -119,7 +151,7 @@ MISTAKES = (
         "The best so far starts at a fixed negative number, and real values go below it.",
         "What starting point is lower than every possible value?",
         *(form for floor in SENTINELS for form in sentinel(floor)),
-        *(form for floor in (-1, -10) for form in stored_only_above(floor)),
+        *(form for floor in (-1, -10) for form in (*stored_only_above(floor), *choosing_above(floor))),
         slip=True,
     ),
     Mistake(
@@ -167,6 +199,15 @@ MISTAKES = (
         last_above(0, keep_first=True),
         last_above(0, keep_first=False),
         last_above(-math.inf, keep_first=False),
+        on_the_same_cases(Form(["improve"], improve=last_above_its_value)),
+    ),
+    Mistake(
+        "best-not-reset",
+        "The best so far is kept from one state to the next.",
+        "Inside which loop must the search for the best action start afresh?",
+        carrying_the_best(0),
+        carrying_the_best(-math.inf),
+        slip=True,
     ),
     Mistake(
         "ties-mishandled",
@@ -195,10 +236,11 @@ MISTAKES = (
     ),
     Mistake(
         "average-instead-of-max",
-        "The actions' values are averaged.",
+        "The actions' values are averaged, or added up.",
         "Does the agent pick its action at random, or choose it?",
         Form(best_value=lambda row: mean(list(row.values()) or [0])),
         Form(best_next=lambda row: mean(list(row.values()) or [0])),
+        in_arrays(best_value=lambda row: sum(row.values())),
     ),
     Mistake(
         "min-instead-of-max",

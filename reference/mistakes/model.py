@@ -72,6 +72,11 @@ def on_the_same_cases(form: Form) -> Form:
     return form
 
 
+def in_arrays(**by_name: Step) -> Form:
+    """Seen only in work on Gym's tables. Elsewhere it would cost time, and name nothing."""
+    return on_the_same_cases(Form([ARRAYS], **by_name))
+
+
 def needing(role: str, form: Form) -> Form:
     form.needs = role
     return form

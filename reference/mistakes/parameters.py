@@ -1,7 +1,7 @@
 """Mistakes in where gamma and alpha go. These reach across planning and learning."""
 
 from reference import estimation, features, learning, planning, shaping
-from reference.mistakes.model import ARRAYS, Form, Mistake
+from reference.mistakes.model import ARRAYS, Form, Mistake, on_the_same_cases
 from reference.types import Number
 
 
@@ -78,6 +78,19 @@ MISTAKES = (
             improve=lambda P, V, policy, gamma: planning.improve(P, V, policy, 0.9),
         ),
         Form(["policy_iteration"], improve=lambda P, V, policy, gamma: planning.improve(P, V, policy, 0.9)),
+        slip=True,
+        in_a_call=True,
+    ),
+    Mistake(
+        "tol-passed-as-gamma",
+        "A helper gets tol in the place where it expects gamma.",
+        "In which order does the helper take its arguments?",
+        on_the_same_cases(
+            Form(
+                ["policy_iteration"],
+                policy_evaluation=lambda P, policy, _, tol: planning.policy_evaluation(P, policy, tol, tol),
+            )
+        ),
         slip=True,
         in_a_call=True,
     ),

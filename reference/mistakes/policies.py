@@ -1,8 +1,10 @@
 """Mistakes in evaluating and improving policies."""
 
+from collections.abc import Callable
+
 from reference import planning
 from reference.estimation import mean
-from reference.mistakes.model import Form, Mistake, needing, placeholder
+from reference.mistakes.model import Form, Mistake, in_arrays, needing, on_the_same_cases, placeholder
 from reference.planning import (
     best_action,
     evaluation_by_sweeps,
@@ -85,6 +87,20 @@ def one_round_behind(P: Table, gamma: Number, tol: Number) -> Result:
     return V, policy
 
 
+def behind_until_the_values_stay(P: Table, gamma: Number, tol: Number) -> Result:
+    V, policy = zeros(P), first_policy(P)
+    for _ in rounds():
+        V, stale = policy_evaluation(P, policy, gamma, tol), V
+        if planning.converged(P, V, stale, tol):
+            break
+        policy = improve(P, stale, policy, gamma)
+    return V, policy
+
+
+def iterating(iterate: Callable[[Table, Number, Number], Result]) -> Form:
+    return on_the_same_cases(Form(policy_iteration=iterate))
+
+
 def from_uniform(P: Table, gamma: Number, tol: Number) -> Result:
     V = uniform_values(P, gamma, tol)
     policy = greedy_policy(P, V, gamma)
@@ -153,10 +169,23 @@ MISTAKES = (
         returning(values=1, policy=0),
     ),
     Mistake(
+        "improvement-unused",
+        "The improved policy never takes the place of the first one.",
+        "Which variable is evaluated in the next round, and which one is returned?",
+        iterating(lambda P, gamma, tol: (policy_evaluation(P, first_policy(P), gamma, tol), first_policy(P))),
+    ),
+    Mistake(
+        "evaluation-unused",
+        "The policy is improved against the starting values, never against those of its evaluation.",
+        "Where does the evaluation's result go, and which variable does the improvement read?",
+        iterating(lambda P, gamma, tol: (zeros(P), improve(P, zeros(P), first_policy(P), gamma))),
+    ),
+    Mistake(
         "improves-on-stale-values",
         "The policy is improved against the values of the round before.",
         "Which values belong to the policy that you are improving?",
         Form(policy_iteration=one_round_behind),
+        iterating(behind_until_the_values_stay),
         slip=True,
     ),
     Mistake(
@@ -189,6 +218,9 @@ MISTAKES = (
         Form(stable=lambda P, policy, old: last_entry(policy) == last_entry(old)),
         Form(stable=lambda P, policy, old: any(move == 0 for move in moves(P, policy, old))),
         Form(stable=lambda P, policy, old: max(moves(P, policy, old)) == 0),
+        # As with `policy.all() == old.all()`, where a terminal state's 0 is in both.
+        in_arrays(stable=lambda P, policy, old: True),
+        in_arrays(stable=lambda P, policy, old: any(policy.values()) == any(old.values())),
         slip=True,
     ),
     Mistake(

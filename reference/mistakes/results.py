@@ -1,12 +1,18 @@
 """Mistakes that show in what came back, whatever the algorithm. They need no prediction."""
 
-from reference.mistakes.model import Mistake
+from reference.mistakes.model import Mistake, in_arrays
 
 MISTAKES = (
     Mistake(
         "extra-return-value",
         "More comes back than was asked for.",
         "What would code that unpacks your result find there?",
+        slip=True,
+    ),
+    Mistake(
+        "half-of-the-pair-returned",
+        "One table comes back, where the values and the policy are both asked for.",
+        "What does the handout's return line hold?",
         slip=True,
     ),
     Mistake(
@@ -85,6 +91,7 @@ MISTAKES = (
         "values-in-place-of-actions",
         "The policy holds each action's value, where the best action belongs.",
         "Once you have a state's row of values, which one number does the policy need?",
+        in_arrays(best_action=lambda row: int(max(row.values()))),
         slip=True,
     ),
     Mistake(

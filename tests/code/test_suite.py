@@ -12,8 +12,12 @@ from autograder.code.judge.data import Suite, unpack
 from autograder.code.judge.hidden import grouped
 from autograder.code.suite import build
 from autograder.code.suite.lessons import kit_suite
+from autograder.code.suite.probes import build_visible
+from autograder.code.suite.simulation import Simulator
 from autograder.library.coding import ALGORITHMS
+from reference import features
 from reference.mistakes.habits import Capped
+from reference.mistakes.model import Form, Mistake, on_the_same_cases
 from tests.code.helpers import CODING
 
 SMALL = CODING._replace(functions={"linear_q": Fraction(5)})
@@ -128,3 +132,17 @@ def test_a_damaged_stored_suite_is_an_error_and_not_replaced(tmp_path):
 def test_a_suite_cannot_hold_code():
     with pytest.raises(pickle.UnpicklingError):
         unpack(pickle.dumps(print))
+
+
+def test_a_form_on_the_same_cases_changes_none():
+    def visible(*forms):
+        function = CODING.course().function("linear_q")
+        mistakes = [Mistake("off-at-times", "", "", *forms)]
+        return build_visible(
+            Simulator(function._replace(algorithm=function.algorithm._replace(mistakes=mistakes)))
+        )[0]
+
+    def form():
+        return Form(linear_q=lambda w, f: features.linear_q(w, f) + (0.6 < features.linear_q(w, f) < 1.6))
+
+    assert visible(on_the_same_cases(form())) == visible() != visible(form())

@@ -12,6 +12,7 @@ from autograder.code.judge.predictor import Suspect
 from autograder.sandbox.protocol import Outcome
 from reference.mistakes import Form
 from reference.mistakes.habits import Capped, NeverEnds
+from reference.planning import greedy_policy
 
 Forms = tuple[Form, ...]
 RIGHT = Prediction("right")
@@ -24,12 +25,19 @@ class Unknown(BaseException):
     """What the mistakes would do cannot be worked out."""
 
 
+def _shows_no_work(form: Form, function: Function) -> bool:
+    """Where values come back beside the policy, a placeholder for the policy leaves their work."""
+    return form.is_placeholder and not (
+        function.shape == "pair" and list(form.replacements) == [greedy_policy]
+    )
+
+
 class Simulator:
     def __init__(self, function: Function) -> None:
         self.function, self.mistakes = function, dict(function.mistakes)
         concerns, lowest = function.concerns, function.setting.lowest
         self.suspects = [
-            Suspect(mistake.name, form.is_placeholder, form.stops_at, form=form)
+            Suspect(mistake.name, _shows_no_work(form, function), form.stops_at, form=form)
             for mistake in self.mistakes.values()
             for form in mistake.forms
             if mistake.costs_marks and form.shows_below > lowest and any(map(form.applies_to, concerns))
