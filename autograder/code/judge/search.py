@@ -14,6 +14,7 @@ from autograder.code.judge.predictor import Hypothesis, Predictor, Suspect
 MOST_MISTAKES = 3
 KEPT_AT_EACH_STEP = 3
 SCREENING_CASES = 7
+LISTED_NAMES, LISTED_FORMS = 8, 4  # So many mistakes, and forms of each, are tried on all the cases.
 MOST_BROKEN = 3  # Cases that a further mistake may stop explaining, as when it meets a third.
 SLOW = 8
 MOST_EFFORT = 12_000  # Counted, not timed, so that the same code always gets the same mark.
@@ -158,14 +159,28 @@ class Search:
         scores: dict[Hypothesis, float] = {}
         for own in promising:
             missed = self.missed(own)
-            extended = (*self.additions(own, False), *self.additions(own, True))
-            for more in self._affordable(extended):
-                if not more[-1].is_placeholder and (score := self._score(more, own, missed)) is not None:
+            quick = [i for i in missed if not self._is_slow(i)] or missed[:2]
+            screening = quick[:: max(1, len(quick) // SCREENING_CASES)][:SCREENING_CASES]
+            for more in self._affordable(self._shortlist(own, screening)):
+                if (score := self._score(more, own, missed, screening)) is not None:
                     scores[more] = score
         chosen: dict[frozenset[str], Hypothesis] = {}
         for own in sorted(scores, key=lambda own: -scores[own]):
             chosen.setdefault(frozenset(suspect.name for suspect in own), own)
         return list(chosen.values())[:KEPT_AT_EACH_STEP]
+
+    def _shortlist(self, own: Hypothesis, screening: Sequence[int]) -> list[Hypothesis]:
+        """The extensions that do best on a few of the cases that `own` misses."""
+        extended = (*self.additions(own, False), *self.additions(own, True))
+        worth = {
+            more: sum(self._worth(more, i) for i in screening)
+            for more in self._affordable(extended)
+            if not more[-1].is_placeholder and any(self._gains(more, own, i) for i in screening)
+        }
+        by_name: dict[str, list[Hypothesis]] = {}
+        for more in sorted(worth, key=lambda more: -worth[more]):
+            by_name.setdefault(more[-1].name, []).append(more)
+        return [more for forms in list(by_name.values())[:LISTED_NAMES] for more in forms[:LISTED_FORMS]]
 
     def _worth(self, own: Hypothesis, i: int) -> float:
         fit = self.fit(own, i)
@@ -180,12 +195,10 @@ class Search:
             return True
         return self.predictor.ends(together, self.results[i].case)
 
-    def _score(self, more: Hypothesis, own: Hypothesis, missed: Sequence[int]) -> float | None:
-        """None unless it is better than `own`. Most are ruled out on a few cases."""
-        missed_quickly = [i for i in missed if not self._is_slow(i)] or missed[:2]
-        screening = missed_quickly[:: max(1, len(missed_quickly) // SCREENING_CASES)][:SCREENING_CASES]
-        if not any(self._gains(more, own, i) for i in screening):
-            return None
+    def _score(
+        self, more: Hypothesis, own: Hypothesis, missed: Sequence[int], screening: Sequence[int]
+    ) -> float | None:
+        """None unless it is better than `own`."""
         cases, broken = [i for i in self._quick_first if not self._is_slow(i) or i in screening], 0
         for i in cases:
             broken += i not in missed and self.misses(more, i)

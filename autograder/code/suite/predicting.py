@@ -52,14 +52,16 @@ class Simulated:
 
     @cached_property
     def suspects(self) -> Sequence[Suspect]:
-        whole = [suspect for suspect in self.simulator.suspects if suspect.form]
         definition = self.function.algorithm.definition
+        whole = [suspect for suspect in self.simulator.suspects if suspect.form]
+        if self.function.setting.arrays:  # A form for arrays is offered to every function that has them.
+            whole = [suspect for suspect in whole if _acts_in(definition, suspect)]
         phases = [phase for phase in PHASES if phase is not definition and phase in reach(definition)]
+        spanning = [
+            s for s in whole if not s.is_placeholder and sum(_acts_in(each, s) for each in phases) > 1
+        ]
         in_parts = [
-            suspect.inside(phase)
-            for phase in (phases if len(phases) > 1 else ())
-            for suspect in whole
-            if not suspect.is_placeholder and not reach(phase).isdisjoint(suspect.form.replacements)
+            suspect.inside(phase) for phase in phases for suspect in spanning if _acts_in(phase, suspect)
         ]
         return [*whole, *(suspect for _, suspect in self.stored), *in_parts]
 
@@ -175,8 +177,15 @@ class Simulated:
         is_ours = any(suspect.form for suspect in self.simulator.suspects)
         if not is_ours or algorithm.loop or algorithm.sampled or algorithm.shape not in SHOW_SIGNS:
             return ()
-        found = list(Experiments(self.simulator, results, trying).signs(calls_helpers)) if trying else []
-        return [*found, *Signs(self.simulator, results)]
+        try:
+            found = list(Experiments(self.simulator, results, trying).signs(calls_helpers)) if trying else []
+            return [*found, *Signs(self.simulator, results)]
+        except (AttributeError, LookupError, TypeError, ValueError):  # As in `conditions`.
+            return ()
+
+
+def _acts_in(step: Callable[..., Any], suspect: Suspect) -> bool:
+    return not reach(step).isdisjoint(suspect.form.replacements)
 
 
 @lru_cache(4096)
