@@ -28,6 +28,7 @@ class Noted:
         "reads-global-env",
         "run-length-wrong",
         "signature-changed",
+        "table-read-directly",
         "terminal-known-by-name",
         "undefined-name",
         "wrong-at-terminals",

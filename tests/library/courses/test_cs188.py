@@ -164,3 +164,50 @@ def test_nan_is_named_and_earns_nothing():
 def test_an_unwritten_method_is_called_that():
     check_ = check(f"{UPDATE} = lambda self, *step: util.raiseNotDefined()", UPDATE).checks[0]
     assert check_.verdict == "missing" and "not written yet" in check_.feedback
+
+
+BEST, CHOICE = "QLearningAgent.computeValueFromQValues", "QLearningAgent.computeActionFromQValues"
+LINEAR = """
+def step(self, s, a, s2, r):
+    error = r + self.discount * self.computeValueFromQValues(s2) - self.getQValue(s, a)
+    for name, x in self.features(s, a).items():
+        self.weights[name] += self.alpha * error * x
+ApproximateQAgent.update = step
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [
+        ("max((self.table[s, a] for a in self.getLegalActions(s)), default=0)", "table-read-directly"),
+        ("max(self.row(s).values(), default=None)", "wrong-at-terminals"),
+        ("max(self.row(s).values())", "no-actions-crash"),
+    ],
+)
+def test_a_slip_in_the_best_value_is_charged_there_and_not_to_the_update(body, mistake):
+    grade = check(f"{BEST} = lambda self, s: {body}{LINEAR}", BEST, "ApproximateQAgent.update")
+    assert entry(grade, BEST).mistakes == (mistake,)
+    assert (kept(grade, BEST), kept(grade, "ApproximateQAgent.update")) == (80, 100)
+
+
+def test_the_table_may_be_read_where_no_agent_with_features_is_written():
+    source = f"""
+        {BEST} = lambda self, s: max((self.table[s, a] for a in self.getLegalActions(s)), default=0)
+        ApproximateQAgent.getQValue = lambda self, s, a: util.raiseNotDefined()
+    """
+    assert kept(check(source, BEST), BEST) == 100
+
+
+@pytest.mark.parametrize(("line", "percent"), [("", 100), ("modern: bool = True", 0)])
+def test_python_2s_behaviour_is_only_for_files_that_it_could_read(line, percent):
+    source = f"""
+        def choose(self, s):
+            best = action = None
+            for a in self.row(s).keys()[:]:
+                if self.getQValue(s, a) > best:
+                    best, action = self.getQValue(s, a), a
+            return action
+        {CHOICE} = choose
+        {line}
+    """
+    assert kept(check(source, CHOICE), CHOICE) == percent

@@ -23,7 +23,11 @@ from autograder.authoring.code import (
 )
 from autograder.library.coding import ALGORITHMS, NOTING, agents, through
 from autograder.library.courses.cs188 import lending
-from autograder.library.courses.cs188.mistakes import ERROR_FROM_BEST_ACTION, POLICY_OF_THE_LAST_SWEEP
+from autograder.library.courses.cs188.mistakes import (
+    ERROR_FROM_BEST_ACTION,
+    POLICY_OF_THE_LAST_SWEEP,
+    TABLE_READ_DIRECTLY,
+)
 
 HERE = Path(__file__).parent
 FILES = {
@@ -63,9 +67,6 @@ OLDER_NAMES = {
 Q_VALUES, VALUE = "ValueIterationAgent.computeQValueFromValues", "ValueIterationAgent.getValue"
 BEST_VALUE = "QLearningAgent.computeValueFromQValues"
 BEST = "QLearningAgent.computeActionFromQValues"
-AS_PYTHON_2 = (
-    "again() if as_python_2(error, student) else raised(error)"  # The course was taught in it for ten years.
-)
 SWEPT = "agent = ValueIterationAgent(mdp, gamma, k)\n"
 HOLDING = "agent = holding(QLearningAgent, Q)  # Its getQValue(s, a) gives Q[s][a].\n"
 WEIGHTED = "# The agent has weights w, and its extractor gives these features.\n"
@@ -83,15 +84,18 @@ def none_at_terminals(algorithm: Algorithm) -> Algorithm:
 
 
 def graded(
-    name: str, algorithm: Algorithm, points: int, code: str, read: str = "result", **more: Any
+    name: str, algorithm: Algorithm, points: int, code: str, read: str = "result", over: str = "", **more: Any
 ) -> Function:
+    """`over` is the table for each of whose states the method is called."""
+    each = f", lambda s: agent.{name.partition('.')[2]}(s), {over}" if over else ""
+    rescue = f"again() if as_python_2(error, student) else but_for_terminals(error{each})"
     given = {"mdp": "MarkovDecisionProcess(P)"} if "model" in algorithm.roles else {}
     one = {"policy": "one action", "values": "one number", "q_table": "one number"}.get(algorithm.shape, "")
     algorithm = algorithm._replace(returns=algorithm.returns or one)
     return Function(
         name,
         algorithm,
-        [Call(code, given, "checked(result, mdp)" if given else read, rescue=AS_PYTHON_2)],
+        [Call(code, given, "checked(result, mdp)" if given else read, rescue=rescue)],
         points,
         SETTING,
         (),
@@ -126,6 +130,7 @@ COURSE = Course(
             none_at_terminals(agents.ACTIONS_AFTER._replace(mistakes=[POLICY_OF_THE_LAST_SWEEP])),
             2,
             SWEPT + "{s: agent.computeActionFromValues(s) for s in P}",
+            over="P",
             rests_on=(Q_VALUES, VALUE),
             lends=lending.actions,
         ),
@@ -141,17 +146,21 @@ COURSE = Course(
         ),
         graded(
             BEST_VALUE,
-            agents.BEST_VALUES,
+            agents.BEST_VALUES._replace(mistakes=[TABLE_READ_DIRECTLY]),
             1,
             HOLDING + "{s: agent.computeValueFromQValues(s) for s in Q}",
+            read="inherited(zero_at_terminals(result, Q), student, 'computeValueFromQValues')",
+            over="Q",
             setting=ANY_NAME,
             lends=lending.best_value,
         ),
         graded(
             BEST,
-            none_at_terminals(agents.GREEDY_ACTIONS),
+            none_at_terminals(agents.GREEDY_ACTIONS._replace(mistakes=[TABLE_READ_DIRECTLY])),
             1,
             HOLDING + "{s: agent.computeActionFromQValues(s) for s in Q}",
+            read="inherited(result, student, 'computeActionFromQValues')",
+            over="Q",
             rests_on=(BEST_VALUE,),
             setting=ANY_NAME,
             lends=lending.best_place,

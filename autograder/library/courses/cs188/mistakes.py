@@ -28,6 +28,12 @@ POLICY_OF_THE_LAST_SWEEP = Mistake(
     on_the_same_cases(Form.replacing({actions_after: _noted_while_sweeping}, [planning.greedy_policy])),
     slip=True,
 )
+TABLE_READ_DIRECTLY = Mistake(
+    "table-read-directly",
+    "Q-values are read from the table, not through getQValue, so an ApproximateQAgent's are never seen.",
+    "Which method does ApproximateQAgent override, and what does your table hold in such an agent?",
+    slip=True,
+)
 ERROR_FROM_BEST_ACTION = Mistake(
     "error-from-best-action",
     "The target is compared with the state's best value, not with that of the action taken.",

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from autograder.code.calling.noting import noted
@@ -10,10 +11,59 @@ from autograder.code.calling.results import frequencies
 END = "TERMINAL_STATE"
 # Each under its name of today, and its older one.
 Q_METHODS, ACTION_METHODS = "computeQValueFromValues getQValue", "computeActionFromValues getPolicy"
+BEST_VALUE, BEST_ACTION = "computeValueFromQValues", "computeActionFromQValues"
+TRIES = 12  # A choice among three at random is right in all of them once in 500,000 times.
 
 
-def raised(error: Exception) -> None:
-    raise error
+def but_for_terminals(error: Exception, method: Any = None, table: Any = ()) -> Any:
+    """Every case has a terminal state, so a crash there would otherwise hide all the rest."""
+    try:
+        found = {s: method(s) for s in table if table[s]}
+    except Exception:
+        raise error from None
+    if not found or len(found) == len(table):
+        raise error
+    return noted(found, "no-actions-crash", f"At a terminal state it raised {type(error).__name__}: {error}")
+
+
+def zero_at_terminals(values: Any, Q: Any) -> Any:
+    """Elsewhere None may stand for a terminal's value. Here `update` computes with it."""
+    if any(not Q[s] and values.get(s, 0) is None for s in Q):
+        return noted(
+            values, "wrong-at-terminals", "It returned None at a terminal state, which is worth 0.0."
+        )
+    return values
+
+
+def inherited(result: Any, student: Any, method: str) -> Any:
+    """The handout asks for getQValue to be used, since ApproximateQAgent inherits this method."""
+    Agent = getattr(student, "ApproximateQAgent", None)
+    in_use = tuple(getattr(Agent, name, None) for name in (BEST_VALUE, BEST_ACTION))
+    if not _fails_with_features(student, method, in_use):
+        return result
+    return noted(result, "table-read-directly", f"In an ApproximateQAgent, {method} gave a wrong answer.")
+
+
+@lru_cache(8)
+def _fails_with_features(student: Any, method: str, in_use: Any) -> bool:
+    """Although it is right on a table of the same Q-values. `in_use` tells the cache of lent methods."""
+    row = {"act": 2.0, "other1": 3.0, "other-1": 1.0}
+    best = 3.0 if method == BEST_VALUE else "other1"
+
+    def is_right(agent: Any) -> bool:
+        with suppress(Exception):
+            return all(getattr(agent, method)("here") == best for _ in range(TRIES))
+        return False
+
+    try:
+        agent = weighted(student.ApproximateQAgent, {"x": 1.0}, {"x": 2.0})
+        is_written = all(agent.getQValue("here", a) == q for a, q in row.items())
+        is_inherited = getattr(type(agent), method) is getattr(student.QLearningAgent, method)
+        if not is_written or not is_inherited or is_right(agent):
+            return False
+        return is_right(holding(student.QLearningAgent, {"here": row}))
+    except Exception:
+        return False
 
 
 def MarkovDecisionProcess(P: Any) -> Any:
@@ -41,7 +91,9 @@ def taught(Agent: Any, Q: Any, alpha: float, gamma: float, epsilon: float = 0.0,
 def holding(Agent: Any, Q: Any, epsilon: float = 0.0) -> Any:
     """Taught, if its `update` works. If not, its `getQValue` is ours, so that only `update` pays."""
     with suppress(Exception):
-        tried = Q | {"aside": {"act": 1.0}}  # Q itself may be all zeros, which would try nothing.
+        tried = Q | {
+            "aside": {"act": 1.0, "other": 2.0}
+        }  # Q itself may be all zeros, which would try nothing.
         agent = taught(Agent, tried, 1.0, 0.5, epsilon)
         if all(agent.getQValue(s, a) == q for s in tried for a, q in tried[s].items() if q):
             return agent
