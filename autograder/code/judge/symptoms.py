@@ -13,6 +13,11 @@ NO_TERMINAL = "no terminal state is involved"
 FOUR_ACTIONS = "every state has four actions or more"
 # Mistakes that show as a crash, each with the condition under which the code is right.
 CRASHES = {"crash-at-terminals": NO_TERMINAL, "hardcoded-sizes": FOUR_ACTIONS}
+REPAIRED = (
+    "results-swapped",
+    "extra-return-value",
+    "values-in-place-of-actions",
+)  # Only the wrapping is wrong.
 LOOKUP_ERRORS = ("KeyError", "IndexError")
 ENOUGH_CASES = 3
 NEARLY_ALL = 0.9
@@ -219,24 +224,21 @@ def _common_to_all(results: Sequence[Result], predictor: Predictor) -> str:
     returned_none = [f.outcome.status == "returned" and f.outcome.value is None for f in failures]
     if all(returned_none) and len(results) - len(failures) >= ENOUGH_CASES:
         return "nothing-returned"
+    if len(failures) == len(results) and all(map(_is_half_a_pair, results)):
+        return "half-of-the-pair-returned"
     if _has_one_action(results):
         return "policy-never-extracted"
-    conditions = right_whenever(results, predictor)
-    if NO_TERMINAL in conditions and _values_terminals(results):
-        return "wrong-at-terminals"
     if not all(finding.verdict == "exception" for finding in failures):
         return ""
+    conditions = right_whenever(results, predictor)
     return next((name for name, condition in CRASHES.items() if condition in conditions), "")
 
 
-def _values_terminals(results: Sequence[Result]) -> bool:
-    """Whether nearly every failure gives a terminal state a value, which then spreads to the others."""
-    valued = [
-        any(path[0] == "V" and path not in case.answer.entries for path in finding.entries or ())
-        for case, finding in results
-        if finding.verdict != "correct"
-    ]
-    return sum(valued) >= NEARLY_ALL * len(valued)
+def _is_half_a_pair(result: Result) -> bool:
+    value = result.finding.outcome.value
+    if {path[0] for path in result.case.answer.entries} != {"V", "policy"} or type(value) not in (list, dict):
+        return False
+    return not any(type(x) in (list, dict) for x in (value.values() if type(value) is dict else value))
 
 
 def _has_one_action(results: Sequence[Result]) -> bool:

@@ -5,6 +5,7 @@ That needs no prediction of its results, so it names a mistake however many othe
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from autograder.code.judge.comparing import Result, examine
@@ -14,6 +15,7 @@ from autograder.code.suite.simulation import Simulator
 
 # How many cases must stay as they were, although the right result changes. An action often would by chance.
 ENOUGH_NUMBERS, ENOUGH_POLICIES = 5, 12
+MOST_TRIES = 16
 BONUS = 50  # Enough to win any maximum.
 
 Change = Callable[[Any], Any]
@@ -73,15 +75,18 @@ class Experiments:
     def __init__(self, simulator: Simulator, results: Sequence[Result], trying: Trying) -> None:
         self.simulator, self.trying = simulator, trying
         self.roles, self.shape = simulator.function.algorithm.roles, simulator.function.shape
-        self.results = [result for result in results if self._is_telling(result)]
+        # The largest first: in a case of two states, much is ignored by chance.
+        self.results = [result for result in reversed(results) if self._is_telling(result)]
         self.has_hung = self.has_responded = False  # The second is to the latest change.
 
     def _is_telling(self, result: Result) -> bool:
-        """Many faults give nothing but zeros, and at gamma 1 a changed problem may have no answer."""
+        """Many faults leave most entries at 0, and at gamma 1 a changed problem may have no answer."""
         numbers = [x for x in (result.finding.entries or {}).values() if type(x) is float]
         gamma = dict(zip(self.roles, unpack(result.case.call))).get("discount", 0.5)
-        has_content = any(numbers) and all(map(math.isfinite, numbers)) if numbers else result.finding.entries
-        return bool(has_content) and 0 < gamma < 1 and not self.simulator.is_slow(result.case)
+        if not result.finding.entries or not all(map(math.isfinite, numbers)):
+            return False
+        is_mostly_zeros = 2 * numbers.count(0) > len(numbers)
+        return not is_mostly_zeros and 0 < gamma < 1 and not self.simulator.is_slow(result.case)
 
     def _varied(
         self, role: str, change: Callable[[Any, dict[str, Any]], Any]
@@ -98,16 +103,15 @@ class Experiments:
         """A failure, if the function never responds to the change."""
         needed, unmoved = ENOUGH_POLICIES if self.shape == "policy" else ENOUGH_NUMBERS, []
         self.has_responded = False
-        for result, case in () if self.has_hung else self._varied(role, change):
+        for result, case in () if self.has_hung else islice(self._varied(role, change), MOST_TRIES):
             finding = examine(self.shape, self.trying(case), case.answer, STRICT)
             self.has_hung = finding.stops
             if not _is_same(finding.entries, result.finding.entries):
                 self.has_responded = finding.entries is not None
-                break
+                return None
             unmoved.append(result)
-            if len(unmoved) >= needed and not all(each.is_right for each in unmoved):
-                return next(each for each in unmoved if not each.is_right)
-        return None
+        failures = [result for result in unmoved if not result.is_right]
+        return failures[-1] if failures and len(unmoved) >= needed else None
 
     def _in_the_model(self, change: Change) -> Result | None:
         return self.ignored("model", lambda P, _: change(P))

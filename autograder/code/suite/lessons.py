@@ -14,7 +14,7 @@ from autograder.code.declaring.course import Course, Function
 from autograder.code.judge.data import Case, Prediction, Suite, pack
 from autograder.code.judge.predictor import Suspect
 from autograder.code.judge.search import SLOW
-from autograder.code.judge.symptoms import PLAIN_ERRORS, TELLING_ERRORS
+from autograder.code.judge.symptoms import PLAIN_ERRORS, REPAIRED, TELLING_ERRORS
 from autograder.code.suite import Coursework
 from autograder.code.suite.cache import cached_part, part_path
 from autograder.code.suite.parallel import for_each_function
@@ -61,7 +61,7 @@ def _lesson(course: Course, name: str, suite: Suite) -> dict[str, Any]:
         if not suspect.in_one_part
     ]
     shown = [row for row in suspects if any(p.kind != "right" for options in row[-1] for p in options)]
-    seen = (*TELLING_ERRORS, *PLAIN_ERRORS, *Noted.MISTAKES)
+    seen = (*TELLING_ERRORS, *PLAIN_ERRORS, *REPAIRED, *Noted.MISTAKES)
     by_symptom = [m.name for m in predictor.simulator.mistakes.values() if not m.forms or m.name in seen]
     names = dict.fromkeys([*(row[0] for row in shown), *by_symptom])
     return {
