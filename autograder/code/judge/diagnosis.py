@@ -54,7 +54,9 @@ class Diagnoser(NamedTuple):
             return [symptoms.without_terminals(self.shape, result, self.tolerance) for result in contents]
         return contents
 
-    def diagnose(self, results: Sequence[Result], helpers: Mapping[str, Hypothesis]) -> Diagnosis:
+    def diagnose(
+        self, results: Sequence[Result], helpers: Mapping[str, Hypothesis], most: int = MOST_MISTAKES
+    ) -> Diagnosis:
         """`helpers` has the faulty helpers that it mentions, each as it would act here."""
         results = sorted(results, key=lambda result: result.size)
         contents = self.contents(results)
@@ -64,7 +66,7 @@ class Diagnoser(NamedTuple):
             return Diagnosis(no_work="placeholder" if symptoms.is_all_zero(contents) else "constant")
         if symptoms.is_input_returned(contents):
             # A loop that stops after one sweep can give back nothing but rewards.
-            diagnosis = self._explained(contents, helpers) if _iterates(results) else Diagnosis()
+            diagnosis = self._explained(contents, helpers, most) if _iterates(results) else Diagnosis()
             return diagnosis if diagnosis.complete and diagnosis.hypothesis else Diagnosis(no_work="input")
         apart = self.contents(results, terminals_apart=True)
         if apart != contents and all(result.is_right for result in apart):
@@ -73,7 +75,7 @@ class Diagnoser(NamedTuple):
                 (contents, diagnosis) if diagnosis.complete else (apart, Diagnosis(complete=True))
             )
         else:
-            diagnosis = self._explained(contents, helpers)
+            diagnosis = self._explained(contents, helpers, most)
         shown: dict[str, Cause] = {}
         for result, content in zip(results, contents):
             for name in content.finding.mistakes:
@@ -81,7 +83,7 @@ class Diagnoser(NamedTuple):
         return diagnosis._replace(causes=(*shown.values(), *diagnosis.causes))
 
     def _explained(
-        self, results: Sequence[Result], helpers: Mapping[str, Hypothesis], most: int = MOST_MISTAKES
+        self, results: Sequence[Result], helpers: Mapping[str, Hypothesis], most: int
     ) -> Diagnosis:
         if all(result.is_right for result in results):
             return Diagnosis(complete=True)
@@ -90,9 +92,8 @@ class Diagnoser(NamedTuple):
             return Diagnosis((Cause(("ties-mishandled",), tied, seen=seen),))
         own_lines = self.predictor.suspects_outside(self.graded_helpers)
         diagnosis = self._searched(own_lines, results, helpers, most)
-        if (
-            helpers or self.graded_helpers
-        ) and not diagnosis.complete:  # It may not rest on what it mentions.
+        # It may not rest on what it mentions.
+        if (helpers or self.graded_helpers) and not diagnosis.complete:
             alone = self._searched(self.predictor.suspects, results, {}, 1)
             diagnosis = alone if alone.complete else diagnosis
         if diagnosis.complete or diagnosis.causes:
@@ -127,8 +128,11 @@ class Diagnoser(NamedTuple):
             self.predictor, suspects, results, tuple(s for given in helpers.values() for s in given)
         )
         found = search.run(most)
-        if found.complete and any(s.is_placeholder for own in found.hypotheses for s in own):
-            return Diagnosis(no_work="placeholder", complete=True)
+        written = [own for own in found.hypotheses if not any(s.is_placeholder for s in own)]
+        if found.complete and len(written) < len(found.hypotheses):
+            if not (written and self.calls_helpers):  # No starter calls a helper.
+                return Diagnosis(no_work="placeholder", complete=True)
+            found = Found(written, True)
         own = found.hypotheses[0]
         causes = [self._cause(search, found, suspect) for suspect in own]
         while not all(causes):
@@ -181,7 +185,7 @@ class Diagnoser(NamedTuple):
         rivals = {suspect.name}
         rest = without(own, suspect)
         for other in (*search.additions(rest, False), *search.additions(rest, True)):
-            if other[-1].name in rivals:
+            if other[-1].name in rivals or other[-1].is_placeholder:
                 continue
             if search.does_as_well(other, shown, allowed) and search.is_borne_out(other[-1], other):
                 rivals.add(other[-1].name)

@@ -9,11 +9,12 @@ from autograder.code.judge.comparing import Result, fingerprint
 from autograder.code.judge.diagnosis import Cause, Diagnoser, Diagnosis
 from autograder.code.judge.lending import Loan
 from autograder.code.judge.predictor import Hypothesis, Suspect
+from autograder.code.judge.search import MOST_MISTAKES
 from autograder.sandbox.protocol import Outcome
 
 MOST_CALLS = 3000  # To one helper, for one caller.
 OTHER_ARGUMENTS = {"signature-changed", "policy-read-as-probabilities"}  # Such a helper fails our calls.
-OTHER_RESULTS = {"extra-return-value", "nothing-returned", "results-swapped", "values-in-place-of-actions"}
+OTHER_RESULTS = {*symptoms.REPAIRED, "nothing-returned"}
 
 
 class Code(Protocol):
@@ -70,29 +71,44 @@ class Inquiry:
 
     def diagnose_all(self, failing: Mapping[str, Sequence[Result]]) -> None:
         order = self.in_order(list(failing))
+        # Those that right helpers mend come first, so that no helper is then excused by its own caller.
         for name in order:
             loan = self._loan(name, failing)
             if loan and all(result.passes for result in loan.results):
                 self.loans[name], self.diagnoses[name] = loan, Diagnosis(helpers=loan.used, complete=True)
         for name in order:
             if name not in self.diagnoses and not self._blames_a_later_one(name, failing):
-                self.diagnoses[name] = self._on_own_helpers(name, failing[name])
+                self.diagnoses[name] = self._own_faults(name, failing)
         for name in order:
-            if name not in self.loans and not self._is_settled(name, failing[name]):
-                self._reconsider(name, failing)
+            if name not in self.loans:
+                self.diagnoses[name] = self._with_signs(name, self.diagnoses[name], failing[name])
+
+    def _own_faults(self, name: str, failing: Mapping[str, Sequence[Result]]) -> Diagnosis:
+        """They show most clearly on right helpers. But it may be right given its own, and not on ours."""
+        loan, results = self._loan(name, failing), failing[name]
+        if loan is None or not self._is_fair(loan, results):
+            return self._on_own_helpers(name, results)
+        excuse = self._on_own_helpers(name, results, most=0)
+        is_excused = excuse.complete and excuse.helpers and not excuse.no_work
+        if is_excused and credit.account(self.diagnoser(name), excuse, results).holds:
+            return excuse
+        self.loans[name] = loan
+        return self.diagnose(name, loan.results)
 
     def _loan(self, name: str, failing: Mapping[str, Sequence[Result]]) -> Loan | None:
         """If right helpers make a difference. A method may call any other of its class."""
-        owner = name.rpartition(".")[0]
-        suspected = [
+        if self._code is None or failing[name][0].finding.outcome.status == "missing":
+            return None
+        owner, _, _ = name.rpartition(".")
+        siblings = [other for other in failing if owner and other.startswith(f"{owner}.")]
+        reached = {each for helper in (*self.helpers[name], *siblings) for each in self.reached_by(helper)}
+        helpers = tuple(
             helper
             for helper in self._paying
-            if helper in failing and helper != name and not self._is_excused(helper)
-            if helper in self.helpers[name] or (owner and helper.startswith(f"{owner}."))
-        ]
-        if not self._code or not suspected or failing[name][0].finding.outcome.status == "missing":
-            return None
-        if not (helpers := tuple(filter(self.diagnoser(name).predictor.lends, suspected))):
+            if helper in reached and helper in failing and helper != name and not self._is_excused(helper)
+            if self.diagnoser(name).predictor.lends(helper)
+        )
+        if not helpers:
             return None
         loan = self._code.loan(name, helpers)
         if _gist(loan.results) == _gist(failing[name]):
@@ -105,32 +121,11 @@ class Inquiry:
         is_knock_on = diagnosis.complete and bool(diagnosis.helpers) and not diagnosis.causes
         return is_knock_on and not diagnosis.no_work
 
-    def _is_settled(self, name: str, results: Sequence[Result]) -> bool:
-        """A crash that is only predicted shows nothing of the rest of the function."""
-        diagnosis = self.diagnoses[name]
-        if not diagnosis.complete or diagnosis.no_work:
-            return False
-        return not diagnosis.helpers or credit.account(self.diagnoser(name), diagnosis, results).holds
-
-    def _reconsider(self, name: str, failing: Mapping[str, Sequence[Result]]) -> None:
-        """On right helpers, if that shows its own mistakes as well or better."""
-        first, loan = self.diagnoses[name], self._loan(name, failing)
-        if loan and self._is_fair(loan, failing[name]):
-            self.loans[name] = loan
-            second = self.diagnose(name, loan.results)
-            if second.complete or len(second.causes) >= len(first.causes):
-                self.diagnoses[name] = second
-                return
-            del self.loans[name]
-        self.diagnoses[name] = self._with_signs(name, first, failing[name])
-
     def _is_fair(self, loan: Loan, results: Sequence[Result]) -> bool:
         """A caller that is written for its helper's own conventions fails on ours, through no fault."""
         named = {each for helper in loan.used for each in self.names(helper)}
-        no_worse = sum(r.finding.has_content for r in loan.results) >= sum(
-            r.finding.has_content for r in results
-        )
-        return no_worse and named.isdisjoint(OTHER_ARGUMENTS | OTHER_RESULTS)
+        on_ours, on_theirs = (sum(r.finding.has_content for r in each) for each in (loan.results, results))
+        return on_ours >= on_theirs and named.isdisjoint(OTHER_ARGUMENTS | OTHER_RESULTS)
 
     def _blames_a_later_one(self, name: str, failing: Mapping[str, Sequence[Result]]) -> bool:
         """Two methods may each rest on the other. The first pays, unless the second explains it wholly."""
@@ -146,10 +141,9 @@ class Inquiry:
 
     def diagnose(self, name: str, results: Sequence[Result]) -> Diagnosis:
         """Of a function that has a loan, the results are those on right helpers."""
+        diagnosis = self._on_own_helpers(name, results)
         if loan := self.loans.get(name):
-            diagnosis = self.diagnoser(name).diagnose(results, {})._replace(helpers=loan.used)
-        else:
-            diagnosis = self._on_own_helpers(name, results)
+            diagnosis = diagnosis._replace(helpers=(*loan.used, *diagnosis.helpers))
         return self._with_signs(name, diagnosis, results)
 
     def _with_signs(self, name: str, diagnosis: Diagnosis, results: Sequence[Result]) -> Diagnosis:
@@ -171,7 +165,7 @@ class Inquiry:
         new = [cause for cause in causes if set(cause.names).isdisjoint(diagnosis.names)]
         return diagnosis._replace(causes=(*diagnosis.causes, *new))
 
-    def _on_own_helpers(self, name: str, results: Sequence[Result]) -> Diagnosis:
+    def _on_own_helpers(self, name: str, results: Sequence[Result], most: int = MOST_MISTAKES) -> Diagnosis:
         diagnoser = self.diagnoser(name)
         # A placeholder would hide whatever its caller does wrong, and a caller cannot excuse its own helper.
         helpers = [
@@ -179,6 +173,8 @@ class Inquiry:
             for helper in self.faulty_helpers(name)
             if not self.diagnoses[helper].no_work and name not in self.reached_by(helper)
         ]
+        if loan := self.loans.get(name):  # One whose fault only the hidden cases show was not replaced.
+            helpers = [each for each in helpers if each not in loan.helpers and not self._is_excused(each)]
         simulated = {helper: self._simulated(name, helper) for helper in helpers}
         theirs = {helper: self._theirs(name, helper) or simulated[helper] for helper in helpers}
         # Simulating is quicker than calling the student's code, so it goes first where it can be done.
@@ -191,7 +187,7 @@ class Inquiry:
         found = []
         for given in attempts:
             found.append(
-                diagnoser.diagnose(results, {helper: each for helper, each in given.items() if each})
+                diagnoser.diagnose(results, {helper: each for helper, each in given.items() if each}, most)
             )
             if found[-1].complete or found[-1].no_work:
                 return self._without_repeats(name, found[-1], helpers, given)

@@ -202,7 +202,8 @@ def policy_improvement(P, nS, nA, V, policy, gamma):
 """
     source = source.replace("evaluation(P, nS, nA,", "evaluation(P, nS,")
     grade = check(source, "policy_evaluation", "policy_improvement", "policy_iteration")
-    assert (kept(grade, "policy_evaluation"), kept(grade, "policy_iteration")) == (0, 100)
+    assert (kept(grade, "policy_evaluation"), kept(grade, "policy_iteration")) == (32, 100)
+    assert entry(grade, "policy_evaluation").mistakes == ("signature-changed", "first-outcome-only")
 
 
 def test_a_sum_kept_in_the_table_is_a_slip():
@@ -255,3 +256,20 @@ def test_reading_the_demos_environment_is_one_slip():
 def test_parameters_may_have_other_names():
     renamed = EVALUATION.format(BACKUP).replace("gamma", "discount_factor").replace("tol", "theta")
     assert kept(check(renamed, "policy_evaluation"), "policy_evaluation") == 100
+
+
+def test_python_2s_lists_cost_nothing():
+    source = EVALUATION.format("sum(map(lambda o: o[0] * (o[2] + gamma * V[o[1]]), outcomes)[:])")
+    assert kept(check(source, "policy_evaluation"), "policy_evaluation") == 100
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "mistake", "percent"),
+    [
+        ("nA, V, policy, gamma), policy", "nA, V := 0 * V, policy, gamma), policy", "evaluation-unused", 40),
+        ("return V, policy", "return policy", "half-of-the-pair-returned", 0),
+    ],
+)
+def test_a_policy_iteration_that_loses_its_values_is_not_called_unwritten(old, new, mistake, percent):
+    shown = check(EVALUATION.format(BACKUP) + ITERATION.replace(old, new), "policy_iteration")
+    assert mistake in shown.checks[0].mistakes and kept(shown, "policy_iteration") == percent

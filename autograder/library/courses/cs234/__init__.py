@@ -3,6 +3,7 @@
 Three generations of signatures are in use: P with nS and nA; the same with `max_iteration`; arrays R and T.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
 from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
@@ -20,7 +21,10 @@ ARRAYS = {
 }
 POLICY, VALUES = {"policy": "array(whole_policy(policy, P))"}, {"V": "array(V)"}
 RATES = "gamma=gamma, tol=tol"
-LENDS = {"policy_evaluation": lending.evaluated, "policy_improvement": lending.improved}
+LENDS: dict[str, Callable[..., object]] = {
+    "policy_evaluation": lending.evaluated,
+    "policy_improvement": lending.improved,
+}
 
 
 def graded(name: str, algorithm: Algorithm, with_table: str, with_arrays: str, **given: str) -> Function:
@@ -81,6 +85,6 @@ COURSE = Course(
         *through(HERE / "styles" / "arrays.py", FILES, "numpy_linear_solve"),
     ],
     stand_ins=dict.fromkeys(("gym", "gymnasium", "lake_envs", "frozen_lake", "riverswim")),
-    support=HERE / "support.py",
+    support=HERE / "stand_ins" / "support.py",
     shapes=[NOTING, "autograder.code.calling.python_2"],
 )

@@ -8,6 +8,7 @@ from typing import Any
 
 from autograder.code.calling.fitting import SYNONYMS, parameter_names
 from autograder.code.calling.noting import noted
+from autograder.code.calling.shapes import array, gym_table, probabilities, rewards
 
 # What a parameter holds, by its name. The first pattern that fits counts.
 MEANINGS = {
@@ -80,6 +81,16 @@ def returned(result: Any, function: Any) -> Any:
     return noted(None, "nothing-returned", "") if loops else None
 
 
+def _is_the_model(given: Mapping[str, Any], P: Any) -> bool:
+    import numpy
+
+    table = gym_table(P)
+    if "P" in given:
+        return bool(given["P"] == table)
+    ours = {"R": array(rewards(table, "s a"), "s a"), "T": array(probabilities(table), "s a s2")}
+    return all(numpy.array_equal(given[name], each) for name, each in ours.items())
+
+
 def _standing_in(name: str, question: Callable[[Mapping[str, Any]], Any]) -> Any:
     """Calls that the handout's helper could not take still go to the student's own."""
 
@@ -89,6 +100,8 @@ def _standing_in(name: str, question: Callable[[Mapping[str, Any]], Any]) -> Any
         import numpy
 
         theirs, P = getattr(student, name, None), case["P"]
+        if theirs is None:
+            return
         sizes = {"nS": len(P), "nA": max(map(len, P.values()))}
 
         def lent(*leading: Any, **keywords: Any) -> Any:
@@ -97,7 +110,8 @@ def _standing_in(name: str, question: Callable[[Mapping[str, Any]], Any]) -> Any
                 cap = next((x for key, x in bound.arguments.items() if _meaning(key) == "cap"), math.inf)
                 bound.apply_defaults()
                 given = {_meaning(key): x for key, x in bound.arguments.items()}
-                is_usual = all(given.get(key, size) == size for key, size in sizes.items())
+                is_usual = _is_the_model(given, P)
+                is_usual &= all(given.get(key, size) == size for key, size in sizes.items())
                 is_usual &= numpy.shape(given.get("policy", list(P))) == (len(P),)
                 is_usual &= cap >= enough_sweeps(given["gamma"], given.get("tol", 1.0))
                 asked = question(given) if is_usual else None
@@ -105,8 +119,7 @@ def _standing_in(name: str, question: Callable[[Mapping[str, Any]], Any]) -> Any
                 asked = None
             return theirs(*leading, **keywords) if asked is None else numpy.array(ask(*asked))
 
-        if callable(theirs):
-            yield student, name, lent
+        yield student, name, lent
 
     return replacements
 
