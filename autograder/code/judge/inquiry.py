@@ -14,6 +14,7 @@ from autograder.sandbox.protocol import Outcome
 
 MOST_CALLS = 3000  # To one helper, for one caller.
 OTHER_ARGUMENTS = {"signature-changed", "policy-read-as-probabilities"}  # Such a helper fails our calls.
+ONLY_IN_CALLERS = "table-read-directly"  # The helper's own results are right, so no prediction has it.
 OTHER_RESULTS = {*symptoms.REPAIRED, "nothing-returned"}
 
 
@@ -175,6 +176,8 @@ class Inquiry:
         ]
         if loan := self.loans.get(name):  # One whose fault only the hidden cases show was not replaced.
             helpers = [each for each in helpers if each not in loan.helpers and not self._is_excused(each)]
+        if self._code is None and any(ONLY_IN_CALLERS in self.names(helper) for helper in helpers):
+            return Diagnosis()  # The kit has no right helper, and would take that fault for the caller's.
         simulated = {helper: self._simulated(name, helper) for helper in helpers}
         theirs = {helper: self._theirs(name, helper) or simulated[helper] for helper in helpers}
         # Simulating is quicker than calling the student's code, so it goes first where it can be done.
