@@ -1,12 +1,18 @@
 """Mistakes that show in what came back, whatever the algorithm. They need no prediction."""
 
-from reference.mistakes.model import Mistake
+from reference.mistakes.model import Mistake, in_arrays
 
 MISTAKES = (
     Mistake(
         "extra-return-value",
         "More comes back than was asked for.",
         "What would code that unpacks your result find there?",
+        slip=True,
+    ),
+    Mistake(
+        "half-of-the-pair-returned",
+        "One table comes back, where the values and the policy are both asked for.",
+        "What does the handout's return line hold?",
         slip=True,
     ),
     Mistake(
@@ -79,6 +85,73 @@ MISTAKES = (
         "signature-changed",
         "The function does not take the arguments that the handout gives it.",
         "Have you added, removed or moved a parameter?",
+        slip=True,
+    ),
+    Mistake(
+        "values-in-place-of-actions",
+        "The policy holds each action's value, where the best action belongs.",
+        "Once you have a state's row of values, which one number does the policy need?",
+        in_arrays(best_action=lambda row: int(max(row.values()))),
+        slip=True,
+    ),
+    Mistake(
+        "variable-not-set",
+        "A variable is read on a path where nothing has been assigned to it.",
+        "What does it hold if the loop or the branch that sets it never runs?",
+        slip=True,
+    ),
+    Mistake(
+        "none-used-as-a-value",
+        "None is used where a number or a table is needed.",
+        "Does it come from a starting value that was never replaced, or from a call that returns nothing?",
+        slip=True,
+    ),
+    Mistake(
+        "call-or-lookup-confused",
+        "A function is used without being called, or something that is no function is called.",
+        "On that line, which names need (), and which need []?",
+        slip=True,
+    ),
+    Mistake(
+        "call-arguments-wrong",
+        "A call passes other arguments than the function takes.",
+        "Which parameters does that function have, and in which order?",
+        slip=True,
+    ),
+    Mistake(
+        "unpacked-wrongly",
+        "Something is unpacked into more names than it has parts, or fewer.",
+        "What exactly does one item hold?",
+        slip=True,
+    ),
+    Mistake(
+        "number-used-as-a-table",
+        "A single number is indexed or looped over, as if it were a table.",
+        "What does that variable hold by the time this line runs?",
+        slip=True,
+    ),
+    Mistake(
+        "table-used-as-a-number",
+        "A whole table, list or tuple is used where one number or key is needed.",
+        "Which of its entries did you mean?",
+        slip=True,
+    ),
+    Mistake(
+        "shapes-mismatched",
+        "Arrays whose shapes do not fit each other are combined.",
+        "Which axis of each array runs over states, and which over actions?",
+        slip=True,
+    ),
+    Mistake(
+        "entry-not-there",
+        "The code looks up an entry that the table does not have.",
+        "Which keys does the table have at that moment, and where does yours come from?",
+        slip=True,
+    ),
+    Mistake(
+        "endless-recursion",
+        "Functions call each other, or themselves, without end.",
+        "Which of them should read a stored value, and not work it out again?",
         slip=True,
     ),
 )

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from autograder.code.judge import symptoms
 from autograder.code.judge.comparing import Result
 from autograder.code.judge.data import Shape
-from autograder.code.judge.predictor import Hypothesis, Predictor, Suspect
+from autograder.code.judge.predictor import Hypothesis, Predictor, Suspect, is_near
 from autograder.code.judge.search import MOST_MISTAKES, Found, Search, without
 
 MOST_RIVALS = 4
@@ -15,6 +15,7 @@ FAR_MORE_SURPRISING = math.log(1e6)  # Wide, since the student's form of a mista
 BY_CHANCE = 0.4  # What a reproduced result counts for if it is only actions, zeros, a crash or a loop.
 # The evidence that a name needs: when every result is reproduced, and when some are left over.
 ENOUGH, ENOUGH_FOR_PART = 1, 3
+ENOUGH_ROUGHLY = 8  # Failures, for a name that rests on values alone, roughly compared.
 LEFT_OVER = 1 / 4  # Of the failures, shared among the mistakes. With more, a near miss could pass for one.
 
 
@@ -22,6 +23,7 @@ class Cause(NamedTuple):
     names: tuple[str, ...]  # Several, when no result tells them apart.
     result: Result  # The smallest that shows it.
     together: Hypothesis = ()  # What reproduces that result.
+    seen: str = ""  # The evidence, where nothing does.
 
 
 class Diagnosis(NamedTuple):
@@ -54,7 +56,9 @@ class Diagnoser(NamedTuple):
             return [symptoms.without_terminals(self.shape, result, self.tolerance) for result in contents]
         return contents
 
-    def diagnose(self, results: Sequence[Result], helpers: Mapping[str, Hypothesis]) -> Diagnosis:
+    def diagnose(
+        self, results: Sequence[Result], helpers: Mapping[str, Hypothesis], most: int = MOST_MISTAKES
+    ) -> Diagnosis:
         """`helpers` has the faulty helpers that it mentions, each as it would act here."""
         results = sorted(results, key=lambda result: result.size)
         contents = self.contents(results)
@@ -63,7 +67,9 @@ class Diagnoser(NamedTuple):
                 return Diagnosis((Cause(("undefined-name",), results[0]),), no_work="constant")
             return Diagnosis(no_work="placeholder" if symptoms.is_all_zero(contents) else "constant")
         if symptoms.is_input_returned(contents):
-            return Diagnosis(no_work="input")
+            # A loop that stops after one sweep can give back nothing but rewards.
+            diagnosis = self._explained(contents, helpers, most) if _iterates(results) else Diagnosis()
+            return diagnosis if diagnosis.complete and diagnosis.hypothesis else Diagnosis(no_work="input")
         apart = self.contents(results, terminals_apart=True)
         if apart != contents and all(result.is_right for result in apart):
             diagnosis = self._explained(contents, helpers, most=1)
@@ -71,7 +77,7 @@ class Diagnoser(NamedTuple):
                 (contents, diagnosis) if diagnosis.complete else (apart, Diagnosis(complete=True))
             )
         else:
-            diagnosis = self._explained(contents, helpers)
+            diagnosis = self._explained(contents, helpers, most)
         shown: dict[str, Cause] = {}
         for result, content in zip(results, contents):
             for name in content.finding.mistakes:
@@ -79,22 +85,39 @@ class Diagnoser(NamedTuple):
         return diagnosis._replace(causes=(*shown.values(), *diagnosis.causes))
 
     def _explained(
-        self, results: Sequence[Result], helpers: Mapping[str, Hypothesis], most: int = MOST_MISTAKES
+        self, results: Sequence[Result], helpers: Mapping[str, Hypothesis], most: int
     ) -> Diagnosis:
         if all(result.is_right for result in results):
             return Diagnosis(complete=True)
+        if self.shape == "policy" and not helpers and (tied := symptoms.wrong_only_in_ties(results)):
+            seen = "Every wrong choice is made where two actions are best."
+            return Diagnosis((Cause(("ties-mishandled",), tied, seen=seen),))
         own_lines = self.predictor.suspects_outside(self.graded_helpers)
         diagnosis = self._searched(own_lines, results, helpers, most)
-        if (
-            helpers or self.graded_helpers
-        ) and not diagnosis.complete:  # It may not rest on what it mentions.
+        # It may not rest on what it mentions.
+        if (helpers or self.graded_helpers) and not diagnosis.complete:
             alone = self._searched(self.predictor.suspects, results, {}, 1)
             diagnosis = alone if alone.complete else diagnosis
         if diagnosis.complete or diagnosis.causes:
             return diagnosis
+        if most > 1 and not helpers and (causes := self._roughly(own_lines, results)):
+            return Diagnosis(causes)
         name, showing = symptoms.named_by_failures(results, self.predictor)
         is_all = name in symptoms.CRASHES and len(showing) == sum(not r.is_right for r in results)
         return Diagnosis((Cause((name,), showing[0]),), complete=is_all) if name else diagnosis
+
+    def _roughly(self, suspects: Sequence[Suspect], results: Sequence[Result]) -> tuple[Cause, ...]:
+        """An unknown fault in when a loop stops, or in its policy, leaves its values nearly as they were."""
+        if not _iterates(results):
+            return ()
+        rough = [_rough(result) for result in results]
+        if sum(not r.is_right and r.finding.entries is not None for r in rough) < ENOUGH_ROUGHLY:
+            return ()
+        exact = {result.case.call: result for result in results}
+        return tuple(
+            Cause(cause.names, exact[cause.result.case.call], seen="That gives very nearly your values.")
+            for cause in self._searched(suspects, rough, {}, MOST_MISTAKES).causes
+        )
 
     def _searched(
         self,
@@ -107,8 +130,11 @@ class Diagnoser(NamedTuple):
             self.predictor, suspects, results, tuple(s for given in helpers.values() for s in given)
         )
         found = search.run(most)
-        if found.complete and any(s.is_placeholder for own in found.hypotheses for s in own):
-            return Diagnosis(no_work="placeholder", complete=True)
+        written = [own for own in found.hypotheses if not any(s.is_placeholder for s in own)]
+        if found.complete and len(written) < len(found.hypotheses):
+            if not (written and self.calls_helpers):  # No starter calls a helper.
+                return Diagnosis(no_work="placeholder", complete=True)
+            found = Found(written, True)
         own = found.hypotheses[0]
         causes = [self._cause(search, found, suspect) for suspect in own]
         while not all(causes):
@@ -177,11 +203,22 @@ class Diagnoser(NamedTuple):
         rivals = {suspect.name: (*search.given, *own)}
         rest = without(own, suspect)
         for other in (*search.additions(rest, False), *search.additions(rest, True)):
-            if other[-1].name in rivals:
+            if other[-1].name in rivals or other[-1].is_placeholder:
                 continue
             if search.does_as_well(other, shown, allowed) and search.is_borne_out(other[-1], other):
                 rivals[other[-1].name] = (*search.given, *other)
         return rivals
+
+
+def _iterates(results: Sequence[Result]) -> bool:
+    answers = [result.case.answer for result in results]
+    return any(answer.slack and any(path[0] == "V" for path in answer.entries) for answer in answers)
+
+
+def _rough(result: Result) -> Result:
+    case, finding = result
+    verdict = "correct" if is_near(finding.entries, case.answer.entries) else finding.verdict
+    return Result(case, finding._replace(verdict=verdict, is_rough=True))
 
 
 def _weight(result: Result) -> float:

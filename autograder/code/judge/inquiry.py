@@ -2,26 +2,47 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from typing import Protocol
 
-from autograder.code.judge.comparing import Result
+from autograder.code.judge import credit, symptoms
+from autograder.code.judge.comparing import Result, fingerprint
 from autograder.code.judge.diagnosis import Cause, Diagnoser, Diagnosis
+from autograder.code.judge.lending import Loan
 from autograder.code.judge.predictor import Hypothesis, Suspect
+from autograder.code.judge.search import MOST_MISTAKES
 from autograder.sandbox.protocol import Outcome
 
 MOST_CALLS = 3000  # To one helper, for one caller.
 OTHER_ARGUMENTS = {"signature-changed", "policy-read-as-probabilities"}  # Such a helper fails our calls.
-Ask = Callable[[str, bytes], Outcome]  # Makes one call to a function of the student's.
+ONLY_IN_CALLERS = "table-read-directly"  # The helper's own results are right, so no prediction has it.
+OTHER_RESULTS = {*symptoms.REPAIRED, "nothing-returned"}
+
+
+class Code(Protocol):
+    """The student's code, where it can be called again."""
+
+    def ask(self, name: str, call: bytes) -> Outcome:
+        """Makes one call."""
+
+    def loan(self, name: str, helpers: tuple[str, ...]) -> Loan:
+        """Runs its visible cases again, with right helpers in place of these."""
 
 
 class Inquiry:
     """`helpers` has, for each function, the graded ones that it may call and that carry points."""
 
     def __init__(
-        self, diagnoser: Callable[[str], Diagnoser], helpers: Mapping[str, Sequence[str]], ask: Ask | None
+        self,
+        diagnoser: Callable[[str], Diagnoser],
+        helpers: Mapping[str, Sequence[str]],
+        paying: Sequence[str],
+        code: Code | None,
     ) -> None:
         self.diagnoser, self.helpers = cache(diagnoser), helpers
         self.diagnoses: dict[str, Diagnosis] = {}  # Only of the functions that fail.
-        self._ask = ask
+        self.loans: dict[str, Loan] = {}  # Of the functions that are judged on right helpers.
+        self._paying, self._code = paying, code
+        self._on_their_own: set[str] = set()  # Right helpers change nothing in these.
 
     def in_order(self, names: Sequence[str]) -> list[str]:
         """A function comes after all that it calls, since it reaches whatever they reach."""
@@ -38,23 +59,81 @@ class Inquiry:
         return tuple(dict.fromkeys(names for names in self._groups(name) if len(names) > 1))
 
     def _groups(self, name: str) -> list[tuple[str, ...]]:
+        functions = self.reached_by(name)
+        return [cause.names for f in functions for cause in self.diagnoses.get(f, Diagnosis()).causes]
+
+    def reached_by(self, name: str) -> list[str]:
+        """The function, and those whose faults come through it."""
         functions = [name]
         for function in functions:  # It grows, to take in the helpers' own helpers.
             helpers = self.diagnoses.get(function, Diagnosis()).helpers
             functions += [helper for helper in helpers if helper not in functions]
-        return [cause.names for f in functions for cause in self.diagnoses.get(f, Diagnosis()).causes]
+        return functions
 
     def diagnose_all(self, failing: Mapping[str, Sequence[Result]]) -> None:
-        for name in self.in_order(list(failing)):
+        order = self.in_order(list(failing))
+        # Those that right helpers mend come first, so that no helper is then excused by its own caller.
+        for name in order:
+            loan = self._loan(name, failing)
+            if loan and all(result.passes for result in loan.results):
+                self.loans[name], self.diagnoses[name] = loan, Diagnosis(helpers=loan.used, complete=True)
+        for name in order:
             if name not in self.diagnoses and not self._blames_a_later_one(name, failing):
-                self.diagnoses[name] = self.diagnose(name, failing[name])
+                self.diagnoses[name] = self._own_faults(name, failing)
+        for name in order:
+            if name not in self.loans:
+                self.diagnoses[name] = self._with_signs(name, self.diagnoses[name], failing[name])
+
+    def _own_faults(self, name: str, failing: Mapping[str, Sequence[Result]]) -> Diagnosis:
+        """They show most clearly on right helpers. But it may be right given its own, and not on ours."""
+        loan, results = self._loan(name, failing), failing[name]
+        if loan is None or not self._is_fair(loan, results):
+            return self._on_own_helpers(name, results)
+        excuse = self._on_own_helpers(name, results, most=0)
+        is_excused = excuse.complete and excuse.helpers and not excuse.no_work
+        if is_excused and credit.account(self.diagnoser(name), excuse, results).holds:
+            return excuse
+        self.loans[name] = loan
+        return self.diagnose(name, loan.results)
+
+    def _loan(self, name: str, failing: Mapping[str, Sequence[Result]]) -> Loan | None:
+        """If right helpers make a difference. A method may call any other of its class."""
+        if self._code is None or failing[name][0].finding.outcome.status == "missing":
+            return None
+        owner, _, _ = name.rpartition(".")
+        siblings = [other for other in failing if owner and other.startswith(f"{owner}.")]
+        reached = {each for helper in (*self.helpers[name], *siblings) for each in self.reached_by(helper)}
+        helpers = tuple(
+            helper
+            for helper in self._paying
+            if helper in reached and helper in failing and helper != name and not self._is_excused(helper)
+            if self.diagnoser(name).predictor.lends(helper)
+        )
+        if not helpers:
+            return None
+        loan = self._code.loan(name, helpers)
+        if _gist(loan.results) == _gist(failing[name]):
+            self._on_their_own.add(name)
+            return None
+        return loan if loan.used else None
+
+    def _is_excused(self, name: str) -> bool:
+        diagnosis = self.diagnoses.get(name, Diagnosis())
+        is_knock_on = diagnosis.complete and bool(diagnosis.helpers) and not diagnosis.causes
+        return is_knock_on and not diagnosis.no_work
+
+    def _is_fair(self, loan: Loan, results: Sequence[Result]) -> bool:
+        """A caller that is written for its helper's own conventions fails on ours, through no fault."""
+        named = {each for helper in loan.used for each in self.names(helper)}
+        on_ours, on_theirs = (sum(r.finding.has_content for r in each) for each in (loan.results, results))
+        return on_ours >= on_theirs and named.isdisjoint(OTHER_ARGUMENTS | OTHER_RESULTS)
 
     def _blames_a_later_one(self, name: str, failing: Mapping[str, Sequence[Result]]) -> bool:
         """Two methods may each rest on the other. The first pays, unless the second explains it wholly."""
         for other in self.helpers[name]:
             if other in failing and other not in self.diagnoses:
-                self.diagnoses[other] = self.diagnose(other, failing[other])
-                diagnosis = self.diagnose(name, failing[name])
+                self.diagnoses[other] = self._on_own_helpers(other, failing[other])
+                diagnosis = self._on_own_helpers(name, failing[name])
                 if diagnosis.hypothesis and diagnosis.complete and not diagnosis.causes:
                     self.diagnoses[name] = diagnosis
                     return True
@@ -62,13 +141,43 @@ class Inquiry:
         return False
 
     def diagnose(self, name: str, results: Sequence[Result]) -> Diagnosis:
+        """Of a function that has a loan, the results are those on right helpers."""
+        diagnosis = self._on_own_helpers(name, results)
+        if loan := self.loans.get(name):
+            diagnosis = diagnosis._replace(helpers=(*loan.used, *diagnosis.helpers))
+        return self._with_signs(name, diagnosis, results)
+
+    def _with_signs(self, name: str, diagnosis: Diagnosis, results: Sequence[Result]) -> Diagnosis:
+        """Where nothing reproduces the results, they may still show a mistake. It must not be a helper's."""
+        if diagnosis.complete or diagnosis.no_work or any(c.together or c.seen for c in diagnosis.causes):
+            return diagnosis
+        blamed = [helper for helper in self.faulty_helpers(name) if name not in self.reached_by(helper)]
+        if blamed and name not in self.loans and name not in self._on_their_own:
+            return diagnosis
+        diagnoser, code = self.diagnoser(name), self._code
+        contents = diagnoser.contents(sorted(results, key=lambda result: result.size))
+        trying = (lambda case: code.ask(name, case.call)) if code else None
+        signs = diagnoser.predictor.signs(contents, trying, diagnoser.calls_helpers)
+        causes = [Cause(names, result, seen=seen) for names, result, seen in signs]
+        failures = [result for result in contents if not result.is_right]
+        is_told = any(cause.result.finding.verdict == "exception" for cause in (*diagnosis.causes, *causes))
+        if not is_told and (told := symptoms.named_by_errors(failures, symptoms.PLAIN_ERRORS)):
+            causes.insert(0, Cause((told[0],), told[1][0]))
+        new = [cause for cause in causes if set(cause.names).isdisjoint(diagnosis.names)]
+        return diagnosis._replace(causes=(*diagnosis.causes, *new))
+
+    def _on_own_helpers(self, name: str, results: Sequence[Result], most: int = MOST_MISTAKES) -> Diagnosis:
         diagnoser = self.diagnoser(name)
         # A placeholder would hide whatever its caller does wrong, and a caller cannot excuse its own helper.
         helpers = [
             helper
             for helper in self.faulty_helpers(name)
-            if not self.diagnoses[helper].no_work and name not in self.diagnoses[helper].helpers
+            if not self.diagnoses[helper].no_work and name not in self.reached_by(helper)
         ]
+        if loan := self.loans.get(name):  # One whose fault only the hidden cases show was not replaced.
+            helpers = [each for each in helpers if each not in loan.helpers and not self._is_excused(each)]
+        if self._code is None and any(ONLY_IN_CALLERS in self.names(helper) for helper in helpers):
+            return Diagnosis()  # The kit has no right helper, and would take that fault for the caller's.
         simulated = {helper: self._simulated(name, helper) for helper in helpers}
         theirs = {helper: self._theirs(name, helper) or simulated[helper] for helper in helpers}
         # Simulating is quicker than calling the student's code, so it goes first where it can be done.
@@ -81,7 +190,7 @@ class Inquiry:
         found = []
         for given in attempts:
             found.append(
-                diagnoser.diagnose(results, {helper: each for helper, each in given.items() if each})
+                diagnoser.diagnose(results, {helper: each for helper, each in given.items() if each}, most)
             )
             if found[-1].complete or found[-1].no_work:
                 return self._without_repeats(name, found[-1], helpers, given)
@@ -94,9 +203,9 @@ class Inquiry:
         )
 
     def _theirs(self, name: str, helper: str) -> Hypothesis:
-        if self._ask is None or not OTHER_ARGUMENTS.isdisjoint(self.diagnoses[helper].names):
+        if self._code is None or not OTHER_ARGUMENTS.isdisjoint(self.diagnoses[helper].names):
             return ()
-        ask, outcomes = self._ask, dict[bytes, Outcome]()
+        ask, outcomes = self._code.ask, dict[bytes, Outcome]()
 
         def sparingly(call: bytes) -> Outcome:
             if call not in outcomes and len(outcomes) < MOST_CALLS:
@@ -123,6 +232,10 @@ class Inquiry:
                     excused=(*diagnosis.excused, *named),
                 )
         return diagnosis
+
+
+def _gist(results: Sequence[Result]) -> object:
+    return fingerprint(result.finding for result in results), [result.passes for result in results]
 
 
 def _is_the_helpers(cause: Cause, named: set[str], is_simulated: bool, own_lines: Sequence[Suspect]) -> bool:

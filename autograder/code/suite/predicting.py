@@ -1,6 +1,5 @@
 """The predictor that simulates mistakes as they are asked about, so that any of them can be combined."""
 
-import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
@@ -16,14 +15,19 @@ from autograder.code.judge.predictor import (
     Fit,
     Hypothesis,
     Known,
+    Sign,
     Suspect,
+    Trying,
     best_fit,
     fit_of,
+    is_near,
     stored_fit,
 )
 from autograder.code.suite import helpers
 from autograder.code.suite.conditions import conditions
+from autograder.code.suite.experiments import Experiments
 from autograder.code.suite.formulas import formula
+from autograder.code.suite.signs import Signs
 from autograder.code.suite.simulation import Forms, Simulator, Unknown
 from autograder.sandbox.protocol import Outcome
 from reference.mistakes.habits import HABITS, PHASES, STOPPING, TIE_BREAKING, TIE_SHARING
@@ -31,7 +35,7 @@ from reference.mistakes.variation import reach
 
 USUAL_WORK = 1500  # Sweeps times bytes, in a small case.
 QUICK = 3
-NEAR = 0.02  # A result this close to a prediction may differ from it only by a harmless habit.
+SHOW_SIGNS = ("number", "values", "weights", "q_table", "policy", "pair")
 
 
 class Simulated:
@@ -48,14 +52,16 @@ class Simulated:
 
     @cached_property
     def suspects(self) -> Sequence[Suspect]:
-        whole = [suspect for suspect in self.simulator.suspects if suspect.form]
         definition = self.function.algorithm.definition
+        whole = [suspect for suspect in self.simulator.suspects if suspect.form]
+        if self.function.setting.arrays:  # A form for arrays is offered to every function that has them.
+            whole = [suspect for suspect in whole if _acts_in(definition, suspect)]
         phases = [phase for phase in PHASES if phase is not definition and phase in reach(definition)]
+        spanning = [
+            s for s in whole if not s.is_placeholder and sum(_acts_in(each, s) for each in phases) > 1
+        ]
         in_parts = [
-            suspect.inside(phase)
-            for phase in (phases if len(phases) > 1 else ())
-            for suspect in whole
-            if not suspect.is_placeholder and not reach(phase).isdisjoint(suspect.form.replacements)
+            suspect.inside(phase) for phase in phases for suspect in spanning if _acts_in(phase, suspect)
         ]
         return [*whole, *(suspect for _, suspect in self.stored), *in_parts]
 
@@ -91,8 +97,9 @@ class Simulated:
         forms, stops_at = _forms(together), max(suspect.stops_at for suspect in together)
         fits = []
         try:
-            is_near = _is_near(finding, self.simulator.predict(forms, case), case)
-            options = self.options(forms, case, every_habit=is_near)
+            plain = self.simulator.predict(forms, case)
+            predicted = case.answer.entries if plain.kind == "right" else plain.entries
+            options = self.options(forms, case, every_habit=is_near(finding.entries, predicted))
             # Two mistakes together can tie every action, and would pass for a starter's uniform policy.
             if len(forms) == 1 and any(type(x) is tuple and x[1:] for x in (finding.entries or {}).values()):
                 options = chain(options, [self.simulator.predict((TIE_SHARING, *forms), case)])
@@ -160,6 +167,29 @@ class Simulated:
     def asking(self, helper: str, ask: Callable[[bytes], Outcome]) -> Hypothesis:
         return helpers.asking(self.function, self.course.function(helper), ask)
 
+    def lends(self, helper: str) -> bool:
+        return self.course.function(helper).lends is not None
+
+    def lend(self, helper: str, case: Case, question: Sequence[Any]) -> Any:
+        answer = self.course.function(helper).lends
+        assert answer is not None
+        return answer(dict(zip(self.function.parameters, unpack(case.call))), *question)
+
+    def signs(self, results: Sequence[Result], trying: Trying | None, calls_helpers: bool) -> Sequence[Sign]:
+        algorithm = self.function.algorithm
+        is_ours = any(suspect.form for suspect in self.simulator.suspects)
+        if not is_ours or algorithm.loop or algorithm.sampled or algorithm.shape not in SHOW_SIGNS:
+            return ()
+        try:
+            found = list(Experiments(self.simulator, results, trying).signs(calls_helpers)) if trying else []
+            return [*found, *Signs(self.simulator, results)]
+        except (AttributeError, LookupError, TypeError, ValueError):  # As in `conditions`.
+            return ()
+
+
+def _acts_in(step: Callable[..., Any], suspect: Suspect) -> bool:
+    return not reach(step).isdisjoint(suspect.form.replacements)
+
 
 @lru_cache(4096)
 def _forms(together: Hypothesis) -> Forms:
@@ -171,14 +201,6 @@ def _forms(together: Hypothesis) -> Forms:
             form = form.inside(*form.parts, *same.parts) if form.parts and same.parts else form.inside()
         found[id(form.replacements)] = form
     return tuple(found.values())
-
-
-def _is_near(finding: Finding, prediction: Prediction, case: Case) -> bool:
-    predicted = case.answer.entries if prediction.kind == "right" else prediction.entries
-    if not predicted or not finding.entries:
-        return False
-    pairs = [(finding.entries.get(path), x) for path, x in predicted.items() if type(x) is float]
-    return all(type(got) is float and math.isclose(got, x, rel_tol=NEAR, abs_tol=NEAR) for got, x in pairs)
 
 
 def every_case(suite: Suite, name: str) -> list[Case]:

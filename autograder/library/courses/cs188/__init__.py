@@ -22,6 +22,12 @@ from autograder.authoring.code import (
     worded,
 )
 from autograder.library.coding import ALGORITHMS, NOTING, agents, through
+from autograder.library.courses.cs188 import lending
+from autograder.library.courses.cs188.mistakes import (
+    ERROR_FROM_BEST_ACTION,
+    POLICY_OF_THE_LAST_SWEEP,
+    TABLE_READ_DIRECTLY,
+)
 
 HERE = Path(__file__).parent
 FILES = {
@@ -78,15 +84,18 @@ def none_at_terminals(algorithm: Algorithm) -> Algorithm:
 
 
 def graded(
-    name: str, algorithm: Algorithm, points: int, code: str, read: str = "result", **more: Any
+    name: str, algorithm: Algorithm, points: int, code: str, read: str = "result", over: str = "", **more: Any
 ) -> Function:
+    """`over` is the table for each of whose states the method is called."""
+    each = f", lambda s: agent.{name.partition('.')[2]}(s), {over}" if over else ""
+    rescue = f"again() if as_python_2(error, student) else but_for_terminals(error{each})"
     given = {"mdp": "MarkovDecisionProcess(P)"} if "model" in algorithm.roles else {}
     one = {"policy": "one action", "values": "one number", "q_table": "one number"}.get(algorithm.shape, "")
     algorithm = algorithm._replace(returns=algorithm.returns or one)
     return Function(
         name,
         algorithm,
-        [Call(code, given, "checked(result, mdp)" if given else read)],
+        [Call(code, given, "checked(result, mdp)" if given else read, rescue=rescue)],
         points,
         SETTING,
         (),
@@ -106,16 +115,24 @@ COURSE = Course(
             "agent = ValueIterationAgent(mdp, gamma, k - 1)\n"
             "{s: {a: agent.computeQValueFromValues(s, a) for a in P[s]} for s in P}",
             rests_on=(VALUE,),
+            lends=lending.q_values,
         ),
         graded(
-            VALUE, agents.VALUES_AFTER, 4, SWEPT + "{s: agent.getValue(s) for s in P}", rests_on=(Q_VALUES,)
+            VALUE,
+            agents.VALUES_AFTER,
+            4,
+            SWEPT + "{s: agent.getValue(s) for s in P}",
+            rests_on=(Q_VALUES,),
+            lends=lending.values,
         ),
         graded(
             "ValueIterationAgent.computeActionFromValues",
-            none_at_terminals(agents.ACTIONS_AFTER),
+            none_at_terminals(agents.ACTIONS_AFTER._replace(mistakes=[POLICY_OF_THE_LAST_SWEEP])),
             2,
             SWEPT + "{s: agent.computeActionFromValues(s) for s in P}",
+            over="P",
             rests_on=(Q_VALUES, VALUE),
+            lends=lending.actions,
         ),
         graded(
             "QLearningAgent.update",
@@ -129,18 +146,24 @@ COURSE = Course(
         ),
         graded(
             BEST_VALUE,
-            agents.BEST_VALUES,
+            agents.BEST_VALUES._replace(mistakes=[TABLE_READ_DIRECTLY]),
             1,
             HOLDING + "{s: agent.computeValueFromQValues(s) for s in Q}",
+            read="inherited(zero_at_terminals(result, Q), student, 'computeValueFromQValues')",
+            over="Q",
             setting=ANY_NAME,
+            lends=lending.best_value,
         ),
         graded(
             BEST,
-            none_at_terminals(agents.GREEDY_ACTIONS),
+            none_at_terminals(agents.GREEDY_ACTIONS._replace(mistakes=[TABLE_READ_DIRECTLY])),
             1,
             HOLDING + "{s: agent.computeActionFromQValues(s) for s in Q}",
+            read="inherited(result, student, 'computeActionFromQValues')",
+            over="Q",
             rests_on=(BEST_VALUE,),
             setting=ANY_NAME,
+            lends=lending.best_place,
         ),
         graded(
             "QLearningAgent.getAction",
@@ -158,10 +181,11 @@ COURSE = Course(
             ALGORITHMS["linear_q"],
             1,
             WEIGHTED + "weighted(ApproximateQAgent, w, features).getQValue('here', 'act')",
+            lends=lending.linear_q,
         ),
         graded(
             "ApproximateQAgent.update",
-            agents.LINEAR_UPDATE,
+            agents.LINEAR_UPDATE._replace(mistakes=[ERROR_FROM_BEST_ACTION]),
             3,
             WEIGHTED + "agent = weighted(ApproximateQAgent, w, features, next_features, alpha, gamma)\n"
             "agent.update('here', 'act', 'TERMINAL_STATE' if done else 'next', r)\n"
@@ -180,5 +204,5 @@ COURSE = Course(
         **dict.fromkeys(("gridworld", "backend", "model", "nn")),
     },
     support=HERE / "stand_ins" / "support.py",
-    shapes=[NOTING],
+    shapes=[NOTING, "autograder.code.calling.python_2"],
 )

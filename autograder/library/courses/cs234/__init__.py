@@ -3,10 +3,12 @@
 Three generations of signatures are in use: P with nS and nA; the same with `max_iteration`; arrays R and T.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
 from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
 from autograder.library.coding import ALGORITHMS, NOTING, agents, through, watched
+from autograder.library.courses.cs234 import lending
 
 HERE = Path(__file__).parent
 FILES = ("vi_and_pi.py",)
@@ -19,6 +21,10 @@ ARRAYS = {
 }
 POLICY, VALUES = {"policy": "array(whole_policy(policy, P))"}, {"V": "array(V)"}
 RATES = "gamma=gamma, tol=tol"
+LENDS: dict[str, Callable[..., object]] = {
+    "policy_evaluation": lending.evaluated,
+    "policy_improvement": lending.improved,
+}
 
 
 def graded(name: str, algorithm: Algorithm, with_table: str, with_arrays: str, **given: str) -> Function:
@@ -32,7 +38,14 @@ def graded(name: str, algorithm: Algorithm, with_table: str, with_arrays: str, *
     if name == "policy_iteration":
         reads = watched(f"{name}({with_table})", "P").read, watched(f"{name}({with_arrays})", "R, T").read
         calls = [call._replace(read=read) for call, read in zip(calls, reads)]
-    return Function(name, algorithm, calls, setting=SETTING)
+    rates = [rate for rate in ("gamma", "tol") if rate in algorithm.parameters]
+    for place, call in enumerate(calls):
+        known = ", ".join(f"{each}={each}" for each in (*call.given, *rates))
+        calls[place] = call._replace(
+            read=f"returned({call.read}, student.{name})",
+            rescue=f"again() if as_python_2(error, student) else refitted(error, student.{name}, {known})",
+        )
+    return Function(name, algorithm, calls, setting=SETTING, lends=LENDS.get(name))
 
 
 COURSE = Course(
@@ -72,6 +85,6 @@ COURSE = Course(
         *through(HERE / "styles" / "arrays.py", FILES, "numpy_linear_solve"),
     ],
     stand_ins=dict.fromkeys(("gym", "gymnasium", "lake_envs", "frozen_lake", "riverswim")),
-    support=HERE / "support.py",
-    shapes=[NOTING],
+    support=HERE / "stand_ins" / "support.py",
+    shapes=[NOTING, "autograder.code.calling.python_2"],
 )

@@ -2,12 +2,68 @@
 
 import sys
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from autograder.code.calling.noting import noted
 from autograder.code.calling.results import frequencies
 
 END = "TERMINAL_STATE"
+# Each under its name of today, and its older one.
+Q_METHODS, ACTION_METHODS = "computeQValueFromValues getQValue", "computeActionFromValues getPolicy"
+BEST_VALUE, BEST_ACTION = "computeValueFromQValues", "computeActionFromQValues"
+TRIES = 12  # A choice among three at random is right in all of them once in 500,000 times.
+
+
+def but_for_terminals(error: Exception, method: Any = None, table: Any = ()) -> Any:
+    """Every case has a terminal state, so a crash there would otherwise hide all the rest."""
+    try:
+        found = {s: method(s) for s in table if table[s]}
+    except Exception:
+        raise error from None
+    if not found or len(found) == len(table):
+        raise error
+    return noted(found, "no-actions-crash", f"At a terminal state it raised {type(error).__name__}: {error}")
+
+
+def zero_at_terminals(values: Any, Q: Any) -> Any:
+    """Elsewhere None may stand for a terminal's value. Here `update` computes with it."""
+    if any(not Q[s] and values.get(s, 0) is None for s in Q):
+        return noted(
+            values, "wrong-at-terminals", "It returned None at a terminal state, which is worth 0.0."
+        )
+    return values
+
+
+def inherited(result: Any, student: Any, method: str) -> Any:
+    """The handout asks for getQValue to be used, since ApproximateQAgent inherits this method."""
+    Agent = getattr(student, "ApproximateQAgent", None)
+    in_use = tuple(getattr(Agent, name, None) for name in (BEST_VALUE, BEST_ACTION))
+    if not _fails_with_features(student, method, in_use):
+        return result
+    return noted(result, "table-read-directly", f"In an ApproximateQAgent, {method} gave a wrong answer.")
+
+
+@lru_cache(8)
+def _fails_with_features(student: Any, method: str, in_use: Any) -> bool:
+    """Although it is right on a table of the same Q-values. `in_use` tells the cache of lent methods."""
+    row = {"act": 2.0, "other1": 3.0, "other-1": 1.0}
+    best = 3.0 if method == BEST_VALUE else "other1"
+
+    def is_right(agent: Any) -> bool:
+        with suppress(Exception):
+            return all(getattr(agent, method)("here") == best for _ in range(TRIES))
+        return False
+
+    try:
+        agent = weighted(student.ApproximateQAgent, {"x": 1.0}, {"x": 2.0})
+        is_written = all(agent.getQValue("here", a) == q for a, q in row.items())
+        is_inherited = getattr(type(agent), method) is getattr(student.QLearningAgent, method)
+        if not is_written or not is_inherited or is_right(agent):
+            return False
+        return is_right(holding(student.QLearningAgent, {"here": row}))
+    except Exception:
+        return False
 
 
 def MarkovDecisionProcess(P: Any) -> Any:
@@ -35,7 +91,9 @@ def taught(Agent: Any, Q: Any, alpha: float, gamma: float, epsilon: float = 0.0,
 def holding(Agent: Any, Q: Any, epsilon: float = 0.0) -> Any:
     """Taught, if its `update` works. If not, its `getQValue` is ours, so that only `update` pays."""
     with suppress(Exception):
-        tried = Q | {"aside": {"act": 1.0}}  # Q itself may be all zeros, which would try nothing.
+        tried = Q | {
+            "aside": {"act": 1.0, "other": 2.0}
+        }  # Q itself may be all zeros, which would try nothing.
         agent = taught(Agent, tried, 1.0, 0.5, epsilon)
         if all(agent.getQValue(s, a) == q for s in tried for a, q in tried[s].items() if q):
             return agent
@@ -117,3 +175,81 @@ def weights_of(agent: Any) -> Any:
 def _names(code: Any) -> list[str]:
     inner = [constant for constant in code.co_consts if hasattr(constant, "co_names")]
     return [*code.co_names, *(name for each in inner for name in _names(each))]
+
+
+def _methods(student: Any, owner: str, names: str, lent: Any) -> list[tuple[Any, str, Any]]:
+    Agent = getattr(student, owner, None)
+    return [(Agent, name, lent) for name in names.split() if hasattr(Agent, name)]
+
+
+def _reads_other_tables(agent: Any, methods: list[Any]) -> bool:
+    """Such methods have an arrangement with the constructor, of which ours would know nothing."""
+    mentioned = {name for method in methods for name in _names(method.__code__)}
+    return any(isinstance(vars(agent).get(name), dict) for name in mentioned - {"values"})
+
+
+def _from_values(names: str, read: Any) -> Any:
+    def replacements(student: Any, case: Any, ask: Any) -> Any:
+        theirs = _planners(student, names)
+
+        def lent(agent: Any, state: Any, *rest: Any) -> Any:
+            if _reads_other_tables(agent, theirs):
+                return theirs[0](agent, state, *rest)
+            return read(ask([float(agent.values.get(s, 0)) for s in case["P"]]), state, *rest)
+
+        return _methods(student, "ValueIterationAgent", names, lent)
+
+    return replacements
+
+
+def _planners(student: Any, names: str) -> list[Any]:
+    return [getattr(Agent, name) for Agent, name, _ in _methods(student, "ValueIterationAgent", names, None)]
+
+
+def _sweeps(student: Any, case: Any, ask: Any) -> Any:
+    theirs, readers = _planners(student, "__init__"), _planners(student, f"{Q_METHODS} {ACTION_METHODS}")
+
+    def lent(agent: Any, mdp: Any, discount: float, k: int) -> None:
+        with suppress(Exception):  # The sweeps may fail even when there are none to do.
+            theirs[0](agent, mdp, discount, 0)
+        if _reads_other_tables(agent, readers) or not isinstance(getattr(agent, "values", None), dict):
+            theirs[0](agent, mdp, discount, k)
+        else:
+            agent.values.update(ask(k))
+
+    return _methods(student, "ValueIterationAgent", "__init__", lent)
+
+
+def _from_q_values(names: str, read: Any) -> Any:
+    def replacements(student: Any, case: Any, ask: Any) -> Any:
+        def lent(agent: Any, state: Any) -> Any:
+            actions = agent.getLegalActions(state)
+            return read(ask([float(agent.getQValue(state, a)) for a in actions]), actions)
+
+        return _methods(student, "QLearningAgent", names, lent)
+
+    return replacements
+
+
+def _linear_q(student: Any, case: Any, ask: Any) -> Any:
+    def lent(agent: Any, state: Any, action: Any) -> Any:
+        features = sys.modules["featureExtractors"].TableExtractor().getFeatures(state, action)
+        return ask([float(weights_of(agent).get(name, 0)) for name in features], list(features.values()))
+
+    return _methods(student, "ApproximateQAgent", "getQValue", lent)
+
+
+STAND_INS = {
+    "ValueIterationAgent.computeQValueFromValues": _from_values(
+        Q_METHODS, lambda Q, s, a: Q[s][a] if Q[s] else 0.0
+    ),
+    "ValueIterationAgent.computeActionFromValues": _from_values(ACTION_METHODS, dict.get),
+    "ValueIterationAgent.getValue": _sweeps,
+    "QLearningAgent.computeValueFromQValues": _from_q_values(
+        "computeValueFromQValues getValue", lambda best, actions: best
+    ),
+    "QLearningAgent.computeActionFromQValues": _from_q_values(
+        "computeActionFromQValues getPolicy", lambda place, actions: actions[place] if actions else None
+    ),
+    "ApproximateQAgent.getQValue": _linear_q,
+}
