@@ -52,6 +52,12 @@ MISTAKES = (
         slip=True,
     ),
     Mistake(
+        "argument-changed",
+        "An argument that had to be left as it was has been changed.",
+        "Does your code write into the caller's table, or into a copy that shares its rows?",
+        slip=True,
+    ),
+    Mistake(
         "undefined-name",
         "The code reads a name that has not been given a value.",
         "Is it misspelt, or set only by the demo under __main__?",
