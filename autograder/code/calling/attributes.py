@@ -18,7 +18,7 @@ def _attribute(agent: Any, name: str) -> str:
 
 def hold(agent: Any, name: str, value: Any) -> None:
     """A dict is filled and not replaced, since the agent's may have defaults."""
-    name = _attribute(agent, name)
+    name = _attribute(agent, name) if hasattr(value, "__setitem__") else name
     held = getattr(agent, name, None)
     if isinstance(held, dict) and isinstance(value, dict):
         held.clear()

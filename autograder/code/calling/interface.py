@@ -21,6 +21,11 @@ class Call(NamedTuple):
     offered: Mapping[str, str] = {}  # Further arguments, passed only if the student's signature names them.
     shared: Sequence[str] = ()  # Variables that also become globals of the student's module.
     helpers: Sequence[str] = ()  # Their functions to which it must pass on the case's `gamma`.
+    unchanged: Sequence[str] = ()  # Variables that it must leave as they were.
+    # For a second run: variables whose terminal states pay for ever. Code that heeds `done` never sees that.
+    paying: Mapping[str, str] = {}
+    draws: int = 0  # For random code: it is run so many times, and the result is how often each value came.
+    rarest: float = 0.02  # Values that come less often than this are left out of it.
 
 
 class Target(NamedTuple):

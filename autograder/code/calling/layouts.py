@@ -89,6 +89,18 @@ def lookup(table: Cells | Mapping[Any, Any], arguments: str = "s", *levels: str,
     return look_up
 
 
+def indexing(table: Any) -> Callable[..., Any]:
+    """A function that looks its arguments up in an array, or in nested lists."""
+
+    def look_up(*keys: int) -> Any:
+        found = table
+        for key in keys:
+            found = found[key]
+        return found.copy() if hasattr(found, "__len__") else found
+
+    return look_up
+
+
 def returning(value: Any) -> Callable[[], Any]:
     """For a method that takes no arguments."""
     return lambda: value.copy() if isinstance(value, list | dict) else value

@@ -8,6 +8,7 @@ from autograder.code.calling.layouts import Cells
 
 Model: TypeAlias = Mapping[Any, Mapping[Any, Any]]
 OUTCOME = ("p", "s2", "r", "done")
+TERMINAL_PAY = 1000.0
 
 
 def all_actions(P: Model) -> list[Any]:
@@ -51,6 +52,33 @@ def outcomes(P: Model, fields: str = "p s2 r done") -> Cells:
     places = [OUTCOME.index(field) for field in fields.split()]
     listed = {(s, a): [tuple(each[i] for i in places) for each in P[s][a]] for s in P for a in P[s]}
     return Cells(["s", "a"], listed, list(P))
+
+
+def rows(P: Model, fields: str) -> list[tuple[Any, ...]]:
+    """One list, with a tuple of these fields for each outcome of each pair."""
+    places = [("s", "a", *OUTCOME).index(field) for field in fields.split()]
+    return [tuple((s, a, *each)[i] for i in places) for s in P for a in P[s] for each in P[s][a]]
+
+
+def outcomes_by_successor(P: Model, fields: str) -> Cells:
+    """For each pair and each state that can follow it, a tuple of these fields."""
+    found = {row[:3]: row[3:] for row in rows(merged(P), f"s a s2 {fields}")}
+    return Cells(["s", "a", "s2"], found, list(P))
+
+
+def with_paying_terminals(P: Model) -> dict[Any, Any]:
+    """As in Gym's Taxi or CliffWalking, where the table goes on after the episode has ended."""
+    return {s: P[s] or {a: [(1.0, s, TERMINAL_PAY, True)] for a in all_actions(P)} for s in P}
+
+
+def with_impossible(P: Model) -> dict[Any, Any]:
+    """Each pair also lists a state that cannot follow it, if there is one, with probability 0."""
+
+    def padded(listed: Any) -> list[Any]:
+        others = [s2 for s2 in P if all(s2 != each[1] for each in listed)]
+        return [*listed, *((0.0, s2, 1.0, not P[s2]) for s2 in others[-1:])]
+
+    return {s: {a: padded(P[s][a]) for a in P[s]} for s in P}
 
 
 def with_exits(P: Model) -> dict[Any, Any]:

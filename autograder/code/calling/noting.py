@@ -18,6 +18,8 @@ class Noted:
     KEY = "mdpgrade: noted"
     MISTAKES = (
         HANDED_OVER,
+        "argument-changed",
+        "bootstraps-past-terminal",
         "episodes-misreported",
         "epsilon-ignored",
         "explore-with-no-actions",

@@ -36,6 +36,14 @@ def steps(episode: Sequence[Any], fields: str) -> list[Any]:
     return [tuple(step[i] for i in places) if places[1:] else step[places[0]] for step in episode]
 
 
+def columns(steps: Sequence[Any]) -> Any:
+    """A list for each field, held as one of the steps holds its fields."""
+    if isinstance(first := steps[0], dict):
+        return {name: [step[name] for step in steps] for name in first}
+    lists = map(list, zip(*steps))
+    return first._make(lists) if hasattr(first, "_make") else tuple(lists)
+
+
 def seen(episodes: Sequence[Any], *fields: str) -> list[Any]:
     """The states or actions of some episodes. Numbered ones are all there, up to the highest."""
     found = sorted({step[STEP.index(field)] for episode in episodes for step in episode for field in fields})

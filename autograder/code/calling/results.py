@@ -1,7 +1,7 @@
 """Reading a result back. What is not of the expected shape is passed on as it is, to be explained."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from numbers import Real
 from typing import Any
 
@@ -54,6 +54,16 @@ def unpaired(table: Any) -> Any:
     for (s, a), value in table.items():
         rows.setdefault(s, {})[a] = value
     return rows
+
+
+def leaves(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """Each entry of nested tables, with the keys that lead to it."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, dict | list | tuple):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(inner, (*path, key.tolist() if hasattr(key, "tolist") else key))
+    else:
+        yield path, value
 
 
 def _sort_key(item: Any) -> str:

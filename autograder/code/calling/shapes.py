@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from autograder.code.calling.accounts import accounted
 from autograder.code.calling.attributes import held, hold, keeps, take_tables
-from autograder.code.calling.layouts import array, cells, dicts, keyed, lists, lookup, returning
+from autograder.code.calling.layouts import array, cells, dicts, indexing, keyed, lists, lookup, returning
 from autograder.code.calling.models import (
     action_chances,
     all_actions,
@@ -13,14 +13,18 @@ from autograder.code.calling.models import (
     legal_actions,
     merged,
     outcomes,
+    outcomes_by_successor,
     probabilities,
     rewards,
+    rows,
     terminals,
     whole_policy,
     with_exits,
+    with_impossible,
+    with_paying_terminals,
     world_of,
 )
-from autograder.code.calling.objects import as_array, generator, holder, records, seen, steps
+from autograder.code.calling.objects import as_array, columns, generator, holder, records, seen, steps
 from autograder.code.calling.results import frequencies, item, leading, parts, reordered, unordered, unpaired
 from autograder.code.calling.scripted import ScriptedChooser, scripted_env
 from autograder.code.replay.environment import (
@@ -46,6 +50,7 @@ __all__ = [
     "blank",
     "cells",
     "cleared",
+    "columns",
     "dicts",
     "environment",
     "frequencies",
@@ -56,6 +61,7 @@ __all__ = [
     "held",
     "hold",
     "holder",
+    "indexing",
     "item",
     "keeps",
     "keyed",
@@ -65,6 +71,7 @@ __all__ = [
     "lookup",
     "merged",
     "outcomes",
+    "outcomes_by_successor",
     "parts",
     "played",
     "probabilities",
@@ -73,6 +80,7 @@ __all__ = [
     "reordered",
     "returning",
     "rewards",
+    "rows",
     "scripted_env",
     "seen",
     "steps",
@@ -83,5 +91,7 @@ __all__ = [
     "unpaired",
     "whole_policy",
     "with_exits",
+    "with_impossible",
+    "with_paying_terminals",
     "world_of",
 ]  # fmt: skip
