@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from autograder.assignment.solution import USUAL_POINTS
 from autograder.assignment.template import around_code
-from autograder.solution.entry import IGNORED, OWN_ALGORITHM
+from autograder.solution.entry import IGNORED, OWN_ALGORITHM, Declared
 from autograder.solution.notation import LEFT_OUT, OWN, UNKNOWN, read_argument
 from autograder.solution.observing import Settled
 from autograder.solution.source import SolutionFile
@@ -17,6 +17,7 @@ from autograder.solution.survey import Survey, survey
 
 _FILL_IN = "  # FILL IN"
 _EXPLORING = ("q_learning", "sarsa", "expected_sarsa", "sarsa_lambda", "mc_control")
+_SWITCHES = ("random", "terminal_rewards", "stale_terminals", "impossible_outcomes", "large_numbers")
 _MORE = """\
 ## Further right solutions, which must get full marks, and wrong ones, with your words for students.
 # right: [another_way.py]
@@ -53,11 +54,14 @@ def _entry(settled: Settled) -> Iterator[str]:
         "points": str(USUAL_POINTS),
         "algorithm": declared.algorithm,
         "states": "named" if declared.named else None,
-        "terminal_rewards": "true" if declared.terminal_rewards else None,
-        "stale_terminals": "true" if declared.stale_terminals else None,
+        **{switch: "true" for switch in _SWITCHES if getattr(declared, switch)},
+        "ties": declared.ties or None,
         "made_with": declared.made_with,
         "holding": declared.holding,
+        "after": declared.after,
         "arguments": declared.arguments,
+        "then": declared.then,
+        "unchanged": declared.unchanged,
         "steps": declared.steps,
         "fixed": declared.fixed,
         "accepts": declared.accepts,
@@ -83,7 +87,20 @@ def _code(found: Survey, solution: str) -> Iterator[str]:
 
 def _is_a_range(text: str) -> bool:
     """No algorithm of ours confirmed it: the solution only ran on it."""
-    return text not in (UNKNOWN, LEFT_OUT) and OWN in read_argument(text).expression
+    return (
+        text not in (UNKNOWN, LEFT_OUT)
+        and OWN in read_argument(text).expression
+        and not text.startswith("size of")
+    )
+
+
+def _demands(declared: Declared) -> Iterator[str]:
+    yield from [f"leave {', '.join(declared.unchanged)} unchanged"] if declared.unchanged else []
+    if declared.ties:
+        yield "keep all tied choices" if declared.ties == "shared" else f"give ties to the {declared.ties}"
+    yield from ["heed `done`"] if declared.stale_terminals else []
+    yield from ["cope with outcomes of probability 0"] if declared.impossible_outcomes else []
+    yield from ["not overflow"] if declared.large_numbers else []
 
 
 def _report(found: Survey) -> Iterator[str]:
@@ -91,6 +108,8 @@ def _report(found: Survey) -> Iterator[str]:
     for settled in found.functions:
         algorithm = settled.declared.algorithm
         how = "against your solution" if algorithm == OWN_ALGORITHM else f"as {algorithm}, exactly"
+        if settled.declared.random:
+            how += ", by how often it gives each result"
         texts = {text for _, text in settled.declared.lines()}
         if algorithm in _EXPLORING and "epsilon" not in texts:
             how += ", with any way of exploring"
@@ -101,6 +120,9 @@ def _report(found: Survey) -> Iterator[str]:
         chosen = [f"{place[-1]}: {text}" for place, text in settled.declared.lines() if _is_a_range(text)]
         if chosen and not settled.doubt:
             yield f"Check that these suit {settled.declared.name}: {'; '.join(chosen)}."
+    for settled in found.functions:
+        if demands := list(_demands(settled.declared)):
+            yield f"As your text says, {settled.declared.name} must {' and '.join(demands)}."
     yield from [f"Given to students: {', '.join(found.given)}."] if found.given else []
     yield from [f"Left out of the starter: {', '.join(found.left_out)}."] if found.left_out else []
     for settled in found.functions:

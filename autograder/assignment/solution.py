@@ -36,13 +36,27 @@ class FunctionSpec(Strict):
     terminal_rewards: bool = False
     """With named states and rewards by state: a terminal has a reward, which is its value."""
     stale_terminals: bool = False
-    """The values passed in for terminal states are not 0, so code that ignores `done` is wrong."""
+    """Terminal states have values or rewards that are not 0, so code that ignores `done` is wrong."""
+    impossible_outcomes: bool = False
+    """The model also lists outcomes of probability 0."""
+    large_numbers: bool = False
+    """Some cases have values so large that their exp() overflows."""
+    ties: Literal["any", "first", "last", "shared"] = "any"
+    """Which of exactly tied choices must be taken."""
+    random: bool = False
+    """With `algorithm: own`: it is called many times, and judged by how often it gives each result."""
     made_with: _Given = Field(default_factory=dict)
     """For a method: the role and shape of each argument of the constructor."""
     holding: _Given = Field(default_factory=dict)
     """For a method: the attributes that are set before the call."""
+    after: dict[str, dict[str, str]] = Field(default_factory=dict)
+    """For a method: another that is called first, several times, with a list for each of its arguments."""
     arguments: _Given = Field(default_factory=dict)
     """The role and shape of each argument, in order."""
+    then: _Given = Field(default_factory=dict)
+    """For a function that returns a function: the arguments with which that one is called."""
+    unchanged: list[str] = Field(default_factory=list)
+    """The arguments that must be left as they were."""
     fixed: dict[str, str] = Field(default_factory=dict)
     """Roles that the function has built in, such as `discount: 0.9`."""
     returns: str | list[str] | dict[str, str] = "ignored"
@@ -90,11 +104,9 @@ def _entry(name: str, spec: Any, place: Source) -> Entry:
             f"{name} needs its `arguments` and `returns`. `mdpgrade new --from` works them out."
         )
     read = place.validate(FunctionSpec)
-    shapes = read.arguments, read.made_with, read.holding, read.fixed, read.returns, read.changes
-    named, steps = read.states == "named", dict[Any, str](read.steps)
-    terminals = read.terminal_rewards, read.stale_terminals
-    declared = Declared(name, read.algorithm, *shapes, named, read.accepts, steps, (), *terminals)
-    return Entry(declared, read.examples)
+    fields = {key: value for key, value in read if key in Declared._fields}
+    fields |= {"named": read.states == "named", "ties": "" if read.ties == "any" else read.ties}
+    return Entry(Declared(name, **fields), read.examples)
 
 
 def _wrong(spec: WrongSpec, place: Source) -> WrongSolution:

@@ -1,14 +1,18 @@
 """What the arguments of an own function must keep to among themselves. A run would not show a breach."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from autograder.solution.hints import snake
-from autograder.solution.notation import OWN, Argument
+from autograder.solution.hints import axes_named, snake
+from autograder.solution.notation import OWN, Argument, axes_of
+from autograder.solution.prose import axes_in, indices_in
 from autograder.solution.slots import Slot
 from autograder.solution.uses import Clues
 
+_COLUMN = re.compile(r"episode of \w+( |$)")
+_VISITS = {"step s", "step path", "step s2", "state"}
 _TWIN = re.compile(r"^(next|new|old|prev)_|_(next|new|old|prev|prime)$|_?2$")
 
 
@@ -53,10 +57,84 @@ def _belong_together(arguments: Sequence[Argument]) -> bool:
     told = {each for argument in arguments for each in argument.tells}
     if "model" in roles and "transitions" not in told and "policy" not in roles:
         return False
-    return not ("episodes" in roles and roles & {"model", "state", "next_state"})
+    return not (
+        "episodes" in roles and roles & {"model", "state", "next_state", "policy", "stochastic_policy"}
+    )
 
 
 def agree(slots: Sequence[Slot], texts: Sequence[str], arguments: Sequence[Argument]) -> bool:
+    within = {text.partition(" of ")[2][0] for text in texts if text.startswith(("index of ", "count of "))}
     return (
-        _belong_together(arguments) and _twins_agree(slots, texts) and _lengths_agree(slots, texts, arguments)
+        within <= _sized_axes(texts)
+        and _belong_together(arguments)
+        and _twins_agree(slots, texts)
+        and _lengths_agree(slots, texts, arguments)
     )
+
+
+def _indexed_axis(text: str) -> str:
+    """Of an index, or of a table's entries."""
+    kinds = r"(?:next_)?(s)tate$|(s)tart$|(?:next_)?(a)ction$|index of (\w)|several (\w)|episode of ([sa])"
+    found = re.match(kinds, text.replace("of path", "of s").replace("policy[s] ", "several a"))
+    return "".join(found.groups("")) if found else ""
+
+
+def _clashes(slots: Sequence[Slot], texts: Sequence[str]) -> int:
+    """How often one index, or one size in a docstring, would stand for two axes, or two sizes for one."""
+    by_name = {slot.place[-1]: text for slot, text in zip(slots, texts)}
+    meanings, count = defaultdict[tuple[str, str], set[str]](set), 0
+    for clues, text in ((slot.clues, text) for slot, text in zip(slots, texts) if slot.clues):
+        axes, sizes = (
+            axes_of(text),
+            [
+                re.sub(r"\W|\d", "", size)
+                for size in axes_in(clues.described or clues.described_elsewhere) or ()
+            ],
+        )
+        for levels in clues.indexings:
+            for index, axis in zip((index for level in levels for index in level), axes):
+                meanings["index", re.sub(r" [-+] 1$", "", index)].add(axis)
+        is_nested = " of (" in text or " of {" in text
+        count += 2 * (0 < len(axes) < len(sizes or indices_in(clues.described)) and not is_nested)
+        if len(sizes) == len(axes) and all(sizes):
+            count += len(set(axes)) < len(set(sizes))
+            count += 2 * any(
+                axes_named(size) in ({"s"}, {"a"}) and {x} != axes_named(size) for size, x in zip(sizes, axes)
+            )
+            for size, axis in zip(sizes, axes):
+                meanings["size", size].add(axis)
+        meanings["index", clues.name].update("" if axes else _indexed_axis(text))
+        for table, place in (each for part in clues.with_items() for each in part.indexes):
+            along = axes_of(by_name.get(table.rpartition(".")[2], ""))[place : place + 1]
+            count += bool(along and _indexed_axis(text)) and along != [_indexed_axis(text)]
+    return count + sum(len(axes) > 1 for (_, name), axes in meanings.items() if name.isidentifier())
+
+
+def _sized_axes(texts: Sequence[str]) -> set[str]:
+    sized = {axis for text in texts for axis in axes_of(text)}
+    sized |= {text[0] for text in texts if text in ("state_count", "action_count")}
+    return sized | ({"s", "a"} if any(re.search(r"^gym|_env$|^rows of", text) for text in texts) else set())
+
+
+def strain(slots: Sequence[Slot], texts: Sequence[str], arguments: Sequence[Argument]) -> int:
+    """How much speaks against these together, though each alone is likely and they may run."""
+    roles, axes = {role for argument in arguments for role in argument.roles}, _sized_axes(texts)
+    told = {each for argument in arguments for each in argument.tells}
+    has_horizon, has_columns = bool(roles & {"horizon", "sweeps"}), any(map(_COLUMN.match, texts))
+    oddities = [
+        any(
+            text.startswith("several") and _indexed_axis(text) in axes_of(text)[:1] == axes_of(text)
+            for text in texts
+        ),
+        any(text.startswith("several obs") for text in texts) and "o" not in axes,
+        "total_count" in texts and "counts" not in told,
+        "h" in axes and not has_horizon,
+        "t" in axes and has_horizon,
+        "states" in texts and (has_columns or not roles & {"model", "q_table", "values", "episodes"}),
+        "actions" in texts and has_columns,
+        "counts" in roles and has_horizon,
+        *[has_columns and bool(roles & {"values", "q_table"}) and told.isdisjoint(_VISITS)] * 2,
+        *[told == {"transitions"} and any(text.startswith("probability") for text in texts)] * 2,
+        any(text.startswith("episode of done") for text in texts) and "episode of s2" not in " ".join(texts),
+    ]
+    return 2 * (_clashes(slots, texts) + sum(oddities))

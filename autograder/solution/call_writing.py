@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 
 from autograder.authoring.code import Call
+from autograder.solution.demanding import STUDENTS_DRAWS
 from autograder.solution.entry import (
     ACCOUNTS,
     CLASS,
     LIKE,
     OWN_ALGORITHM,
+    THEIRS,
     UNORDERED,
     BadEntry,
     Declared,
@@ -71,6 +73,8 @@ class CallWriter:
         argument, fillings = self.given[place], self.fillings | {OWN: own_name(place)}
         if self.declared.terminal_rewards and not argument.rewards:
             fillings["model"] = "with_exits(model)"
+        if self.declared.impossible_outcomes:
+            fillings["model"] = "with_impossible(model)"
         if self.declared.stale_terminals and "model" in self.variant.algorithm.roles:
             fillings["values"] = "{s: v if model[s] else 7.0 for s, v in values.items()}"
         return _filled(argument.expression, fillings)
@@ -87,7 +91,8 @@ class CallWriter:
             }
             items = [values.pop(LIKE)] if LIKE in values else []
             items += [f"{key}={value}" for key, value in values.items()]
-            maker = f"given_class({entry[CLASS]!r})" if CLASS in entry else "holder"
+            maker = entry.get(CLASS, "holder")
+            maker = f"given_class({maker!r})" if CLASS in entry and not maker.startswith(THEIRS) else maker
             text = f"{maker}({', '.join(items)})"
         variable = name.lstrip("*")
         while variable in ("agent", "result", "case") or self.variables.setdefault(variable, text) != text:
@@ -109,17 +114,29 @@ class CallWriter:
     def _lines(self) -> list[str]:
         declared = self.declared
         if not self.has_agent:
-            return [self.variant.repeated.format(f"{declared.name}({self._passed('arguments')})")]
+            return [self._last_line(declared.name)]
         owner, _, method = declared.name.partition(".")
         lines = [f"agent = {owner}({self._passed('made_with')})"]
         lines += self._taught(self.teaching) if self.teaching else map(self._held, declared.holding)
+        lines += map(self._fed, declared.after)
         if declared.steps:
             self.variables |= {"env": "environment(world)", "episodes": "episode_count"}
             return stepping_lines(declared.steps, lines)
-        return [*lines, self.variant.repeated.format(f"agent.{method}({self._passed('arguments')})")]
+        return [*lines, self._last_line(f"agent.{method}")]
+
+    def _last_line(self, function: str) -> str:
+        call = f"{function}({self._passed('arguments')})"
+        return self.variant.repeated.format(f"{call}({self._passed('then')})" if self.declared.then else call)
 
     def _held(self, name: str) -> str:
         return f"hold(agent, {name!r}, {self._variable('holding', name)})"
+
+    def _fed(self, method: str) -> str:
+        lists = {
+            f"each_{key}": self._expression(("after", method, key)) for key in self.declared.after[method]
+        }
+        self.variables |= lists
+        return f"for _step in zip({', '.join(lists)}): agent.{method}(*_step)"
 
     def _taught(self, teaching: Teaching) -> list[str]:
         self.variables["_table"] = _filled("q_table", self.fillings)
@@ -137,6 +154,9 @@ class CallWriter:
             return f"{{(_s, _a): agent.{self.teaching.getter} for _s in _table for _a in _table[_s]}}"
         if ("arguments", name) in self.variable_of:
             return self.variable_of["arguments", name]
+        holder, _, attribute = name.partition(".")
+        if ("arguments", holder) in self.variable_of:
+            return f"held({self.variable_of['arguments', holder]}, {attribute!r})"
         if self.has_agent:
             return f"held(agent, {name!r})"
         raise BadEntry(("changes", name), f"{name!r} is not an argument of {self.declared.name}.")
@@ -158,11 +178,34 @@ class CallWriter:
     def observing(self) -> Call:
         """Its result is an `Observed`."""
         names = [name for section, name in self.variable_of if section == "arguments"]
-        arguments = ", ".join(f"{name!r}: as_data({self._changed(name)})" for name in names)
+        arguments = ", ".join(
+            f"**attributes_of({name!r}, {self._changed(name)})"
+            if CLASS in self.declared.arguments[name] and not isinstance(self.declared.arguments[name], str)
+            else f"{name!r}: as_data({self._changed(name)})"
+            for name in names
+        )
         attributes = "as_data(agent)" if self.has_agent else "{}"
         record = f"{self._recorded('None')}[0]" if self.variant.algorithm.loop else "None"
-        read = f"(as_data(result), {{{arguments}}}, {attributes}, {record}, places_of_sets(result))"
+        read = f"(as_data(result), {{{arguments}}}, {attributes}, {record}, *kind_of(result))"
         return Call("\n".join(self.lines), self.variables, read)
+
+    def _unchanged(self) -> list[str]:
+        for name in self.declared.unchanged:
+            if ("arguments", name) not in self.variable_of:
+                raise BadEntry(("unchanged",), f"{name!r} is not an argument of {self.declared.name}.")
+        return [self.variable_of["arguments", name] for name in self.declared.unchanged]
+
+    def _paying(self) -> dict[str, str]:
+        """Where no values are passed in, only the model itself can show that `done` is ignored."""
+        roles = self.variant.algorithm.roles
+        if not self.declared.stale_terminals or self.declared.named or "values" in roles:
+            return {}
+        tables = {
+            name: re.sub(r"\b(gym_table|gym_env)\(model\)", r"\1(with_paying_terminals(model))", text)
+            for name, text in self.variables.items()
+            if re.search(r"^gym_table\(|\bgym_env\(|outcomes\(.*\bdone\b", text)
+        }
+        return tables if self.declared.algorithm != OWN_ALGORITHM else {}
 
     def call(self) -> Call:
         declared, returned = self.declared, self.declared.results()
@@ -184,11 +227,15 @@ class CallWriter:
         read = ", ".join(text for _, text in found)
         read = f"({read})" if found[1:] else read
         notes = [f"# We then read {self._changed(name)}." for name in declared.changes]
+        if declared.random:
+            notes.append(f"# We do that {STUDENTS_DRAWS:,} times, and count how often each value comes.")
         code = "\n".join([*self.lines, *notes])
         read = self._recorded(f"unpaired({read})") if is_ours else read
         for key, word in declared.parts():
             if word in ACCOUNTS and self._environment():
-                read = f"accounted({read}, {self._environment()}, {word!r}, item(result, {key!r}))"
+                reported = "result" if key is None else f"item(result, {key!r})"
+                read = f"accounted({read}, {self._environment()}, {word!r}, {reported})"
         owner = declared.name.partition(".")[0]
         when = f"not keeps(student.{owner}, {self.teaching.table!r})" if self.teaching else ""
-        return Call(code, self.variables, read, when=when)
+        call = Call(code, self.variables, read, when, unchanged=self._unchanged(), paying=self._paying())
+        return call._replace(draws=STUDENTS_DRAWS) if declared.random else call

@@ -3,11 +3,18 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
+from autograder.solution.hints import NAMES, is_plural_name, snake
 from autograder.solution.prose import axes_in, described, introduced, is_a_collection
+from autograder.solution.reducing import reduced_together
 from autograder.solution.source import SolutionFile, parameters_of
 from autograder.solution.uses import Clues, Reader, spelling
+
+_RATES = ("discount", "step_size", "epsilon", "temperature", "trace_decay", "confidence")
+_POINTS_ELSEWHERE = re.compile(r"\bas (in|for|above|before)\b|\bsame as\b|\bsee (above|`?\w+_)", re.I)
 
 
 def rank(clues: Clues) -> int | None:
@@ -16,29 +23,87 @@ def rank(clues: Clues) -> int | None:
     return len(axes) if axes else None
 
 
+@cache
+def code_of(source: SolutionFile, name: str) -> str:
+    """Of a function and all that it may call, without their docstrings."""
+    bodies = [node.body[bool(ast.get_docstring(node)) :] for node in reached(source, name)]
+    return "\n".join(ast.unparse(statement) for body in bodies for statement in body)
+
+
+def iterates(source: SolutionFile, name: str) -> bool:
+    """It has a loop that ends when some test says so."""
+    loops = [
+        node
+        for each in reached(source, name)
+        for node in ast.walk(each)
+        if isinstance(node, ast.For | ast.While)
+    ]
+    return any(
+        isinstance(node, ast.While | ast.Break | ast.Return) for loop in loops for node in ast.walk(loop)
+    )
+
+
+def speaks_of_chance(source: SolutionFile, name: str) -> bool:
+    return bool(re.search(r"rand|rng|choice", code_of(source, name)))
+
+
+def weighs_chances(source: SolutionFile, name: str) -> bool:
+    """It does more than pick one of several, as code that breaks ties does."""
+    drawing = (
+        r"\b(random|rand|uniform|beta|normal|binomial|gauss|betavariate|choices|gumbel|multinomial)\(|\bp="
+    )
+    return speaks_of_chance(source, name) and bool(re.search(drawing, code_of(source, name)))
+
+
+def returned_function(source: SolutionFile, name: str) -> ast.FunctionDef | ast.Lambda | None:
+    body = getattr(source.function(name), "body", [None])
+    value = body[-1].value if isinstance(body[-1], ast.Return) else None
+    inner = [
+        node for node in body if isinstance(node, ast.FunctionDef) and node.name == getattr(value, "id", "")
+    ]
+    return value if isinstance(value, ast.Lambda) else inner[-1] if inner else None
+
+
 def _docs(source: SolutionFile, name: str) -> Iterator[str]:
     """The nearest first."""
-    nodes = [source.function(name), source.definitions.get(name.partition(".")[0]), source.tree]
+    nodes = [source.function(name), source.definitions.get(name.partition(".")[0])]
     yield from (ast.get_docstring(node) or "" for node in nodes if node)
-    yield source.notes
+    yield from (source.said_of(name), ast.get_docstring(source.tree) or "", source.notes)
 
 
-def parameter_clues(source: SolutionFile, name: str) -> list[Clues]:
-    """Of a function, a method, or a class's constructor."""
+def _description(source: SolutionFile, parameter: str, docs: Sequence[str]) -> str:
+    """One that points elsewhere, as "arguments as above" does, gives way to another function's."""
+    text = next(filter(None, (described(parameter, doc) for doc in docs)), "")
+    return (_elsewhere(source, parameter) if _POINTS_ELSEWHERE.search(text or docs[0]) else "") or text
+
+
+@cache
+def _elsewhere(source: SolutionFile, parameter: str) -> str:
+    others = (described(parameter, source.said_of(other)) for other in source.definitions)
+    return next((each for each in others if each and not _POINTS_ELSEWHERE.search(each)), "")
+
+
+def parameter_clues(source: SolutionFile, name: str, of_result: bool = False) -> list[Clues]:
+    """Of a function, a method, a class's constructor, or the function that one returns."""
     owner = source.definitions.get(name)
     function = source.function(f"{name}.__init__" if isinstance(owner, ast.ClassDef) else name)
-    if function:
-        listed = [(each.arg, each.annotation, default) for each, default in parameters_of(function)]
-    else:  # A dataclass or a NamedTuple.
+    listed: list[tuple[str, ast.expr | None, ast.expr | None, str]]
+    if takes := returned_function(source, name) if of_result else function:
+        listed = [
+            (p.arg, p.annotation, default, source.comment_beside(p)) for p, default in parameters_of(takes)
+        ]
+    else:  # A dataclass or a named tuple.
         fields = [node for node in getattr(owner, "body", ()) if isinstance(node, ast.AnnAssign)]
-        listed = [(spelling(node.target), node.annotation, node.value) for node in fields]
+        listed = [(spelling(f.target), f.annotation, f.value, source.comment_beside(f)) for f in fields]
+        listed += [(field, None, None, "") for field in source.named_tuples.get(name, ())]
     reader, found = Reader(source, name.partition(".")[0]), list[Clues]()
     docs = [ast.get_docstring(function) or "" if function else "", *_docs(source, name)]
-    for parameter, annotation, default in listed:
-        text = next(filter(None, (described(parameter, doc) for doc in docs)), "")
+    for parameter, annotation, default, comment in listed:
+        text = comment or _description(source, parameter, docs)
         clues = Clues(parameter, ast.unparse(annotation) if annotation else "", _value(source, default), text)
         reader.follow(function or owner or source.tree, parameter if function else f"self.{parameter}", clues)
         clues.introduced = next(filter(None, (introduced(parameter, doc) for doc in docs)), "")
+        clues.described_elsewhere = "" if text else _elsewhere(source, parameter)
         seen = source.demos.get(name, {})
         _add_examples(clues, seen.get(parameter, ()))
         is_one_value = isinstance(clues.default, ast.Constant) and clues.default.value is not None
@@ -52,7 +117,23 @@ def parameter_clues(source: SolutionFile, name: str) -> list[Clues]:
                 filter(None, (described(s, doc) for s in spellings for doc in docs)), ""
             )
         found.append(clues)
+    for group in reduced_together(function) if function else ():
+        _note_reduced([clues for clues in found if clues.name in group])
     return found
+
+
+def _note_reduced(group: Sequence[Clues]) -> None:
+    """Unless one is known to be the table, it is among those that could not be one number."""
+    unknown = [
+        clues
+        for clues in group
+        if clues.default is None and clues.annotation not in ("int", "float", "bool") and not clues.examples
+        if not any(re.fullmatch(NAMES[rate], snake(clues.name)) for rate in _RATES)
+    ]
+    if not any(clues.is_table for clues in group):
+        for clues in unknown:
+            clues.is_reduced = clues.is_in_arithmetic = True
+            clues.is_table = len(unknown) == 1 or is_plural_name(clues.name)
 
 
 def _add_examples(clues: Clues, seen: Sequence[tuple[Any, bool]]) -> None:
@@ -70,13 +151,35 @@ def _value(source: SolutionFile, default: ast.expr | None) -> ast.expr | None:
     return default
 
 
-def attribute_clues(source: SolutionFile, method: str) -> list[Clues]:
-    """The tables that a method reads from `self`, other than those that its constructor is handed."""
+def feeding_method(source: SolutionFile, method: str) -> str:
+    """For a class whose state grows from nothing, as a buffer's does: the method by which it grows."""
     owner = method.partition(".")[0]
-    constructor = source.function(f"{owner}.__init__")
-    handed = {parameter.arg for parameter, _ in parameters_of(constructor)} if constructor else set()
-    made: dict[str, ast.expr] = {}
-    for node in ast.walk(constructor) if constructor else ():
+    constructor = code_of(source, f"{owner}.__init__")
+    empty = re.findall(r"^self\.(\w+)(?::.*)? = (?:\[\]|(?:\w+\.)?deque\(.*|0\.0)$", constructor, re.M)
+    if not any(re.search(rf"self\.{name}\b", code_of(source, method)) for name in empty):
+        return ""
+    grows = rf"self\.({'|'.join(empty)})(\.append\(| [-+]?= )"
+    for name, node in source.definitions.items():
+        takes = isinstance(node, ast.FunctionDef) and parameters_of(node)
+        if (
+            name.startswith(f"{owner}.")
+            and "._" not in name
+            and takes
+            and re.search(grows, code_of(source, name))
+        ):
+            return name
+    return ""
+
+
+def attribute_clues(source: SolutionFile, method: str) -> list[Clues]:
+    """The tables and counters that a method reads from `self`, other than what its constructor is handed."""
+    owner = method.partition(".")[0]
+    classes = source.lineage(owner)
+    constructors = list(filter(None, (source.function(f"{each.name}.__init__") for each in classes[::-1])))
+    handed = {parameter.arg for each in constructors for parameter, _ in parameters_of(each)}
+    counted = {spelling(n.target) for each in classes for n in ast.walk(each) if isinstance(n, ast.AugAssign)}
+    made: dict[str, tuple[ast.expr, str]] = {}
+    for node in (node for constructor in constructors for node in ast.walk(constructor)):
         target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value and target:
             pairs = (
@@ -84,11 +187,14 @@ def attribute_clues(source: SolutionFile, method: str) -> list[Clues]:
                 if isinstance(target, ast.Tuple)
                 else [(target, node.value)]
             )
-            made |= {spelling(each)[5:]: value for each, value in pairs if spelling(each).startswith("self.")}
+            comment = source.comment_beside(node)
+            made |= {
+                spelling(each)[5:]: (x, comment) for each, x in pairs if spelling(each).startswith("self.")
+            }
     found = []
-    for name, value in made.items():
+    for name, (value, comment) in made.items():
         text = ast.unparse(value)
-        clues = Clues(name, text, None, " ".join(described(name, doc) for doc in _docs(source, method)))
+        clues = Clues(name, text, None, comment or _description(source, name, list(_docs(source, method))))
         reader = Reader(source, owner)
         for scope in reached(source, method):
             reader.follow(scope, f"self.{name}", clues)
@@ -96,6 +202,8 @@ def attribute_clues(source: SolutionFile, method: str) -> list[Clues]:
         if clues.is_used and is_made_empty and not (isinstance(value, ast.Name) and value.id in handed):
             clues.is_table = True
             found.append(clues)
+        elif clues.is_used and text == "0" and f"self.{name}" in counted:
+            found.append(replace(clues, annotation="int"))
     return found
 
 
@@ -115,7 +223,7 @@ def unpackings(source: SolutionFile, name: str) -> list[list[str]]:
     """The names of each tuple that it takes apart, such as p, s2, r, done."""
     return [
         [spelling(each) for each in node.elts]
-        for function in reached(source, name)
+        for function in (*reached(source, name), *source.lineage(name.rpartition(".")[0]))
         for node in ast.walk(function)
         if isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Store)
     ]

@@ -8,11 +8,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from autograder.authoring.code import Arguments, Course, Function, Mistake, Style
+from autograder.authoring.code import Answer, Arguments, Course, Function, Mistake, Style, Unsuitable
 from autograder.code.calling.interface import Interface, split_name
 from autograder.sandbox.protocol import Outcome
 from autograder.solution.declared import compiled
-from autograder.solution.entry import CLASS, OWN_ALGORITHM, BadEntry, Declared
+from autograder.solution.entry import CLASS, OWN_ALGORITHM, THEIRS, BadEntry, Declared
 from autograder.solution.examples import example_arguments
 from autograder.solution.source import SolutionFile, outside_modules, parameters_of
 from autograder.solution.starter import Starter
@@ -60,6 +60,7 @@ class OwnCourse:
         self.source, self.entries, self.given = source, entries, given
         self.packages, self.right, self.wrong = packages, right, wrong
         self._course: Course | None = None
+        self._answers: dict[tuple[str, str], Answer | None] = {}
         self._runners: dict[Path, Runner] = {}
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
@@ -136,11 +137,13 @@ class OwnCourse:
             algorithm = algorithm._replace(returns=f"({', '.join(declared.returns)})")
         function = function._replace(algorithm=algorithm)
         if declared.algorithm == OWN_ALGORITHM:
-            function = function._replace(algorithm=algorithm._replace(solve=partial(self._answer, function)))
+            function = function._replace(
+                algorithm=algorithm._replace(solve=partial(self._answer, function, declared.ties))
+            )
         return function._replace(
             signature=_signature(node),
             revision=self._revision(entry),
-            rests_on=self._rests_on(declared.name),
+            rests_on=self._rests_on(declared),
             wrong_solutions=[
                 (
                     Mistake(wrong.name, wrong.what, wrong.advice, slip=wrong.slip),
@@ -149,16 +152,24 @@ class OwnCourse:
                 for wrong in self.wrong
                 if self._differs(wrong.source, declared.name)
             ],
-            mutants=cache(partial(self._mutants, function)),
+            mutants=dict if declared.random else cache(partial(self._mutants, function)),
         )
 
-    def _rests_on(self, name: str) -> list[str]:
+    def _rests_on(self, declared: Declared) -> list[str]:
         """A class's methods may call one another, which `uses` does not see."""
         from autograder.solution.clues import reached
 
+        name = declared.name
         called = reached(self.source, name) if "." in name else []
         others = [entry.declared.name for entry in self.entries if entry.declared.name != name]
-        return [other for other in others if self.source.function(other) in called]
+        classes = [given.get(CLASS) for given in declared.arguments.values() if not isinstance(given, str)]
+        return [
+            other
+            for other in others
+            if other.partition(".")[2] in declared.after
+            or self.source.function(other) in called
+            or THEIRS + other.partition(".")[0] in classes
+        ]
 
     def _text_of(self, source: SolutionFile, name: str) -> str:
         """As typed, which is the same in every version of Python."""
@@ -189,10 +200,15 @@ class OwnCourse:
         parts = (entry, self._text_of(self.source, name), self.source.neighbours, wrong)
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
-    def _answer(self, function: Function, *arguments: Any) -> Any:
+    def _answer(self, function: Function, ties: str, *arguments: Any) -> Any:
         from autograder.solution.oracle import answering
 
-        return answering(function, self.runner(self.source))(*arguments)
+        if (key := (function.name, repr(arguments))) not in self._answers:
+            self._answers[key] = None  # So it stays, if the case is unsuitable.
+            self._answers[key] = answering(function, self.runner(self.source), ties)(*arguments)
+        if self._answers[key] is None:
+            raise Unsuitable
+        return self._answers[key]
 
     def _running(self, source: SolutionFile, function: Function) -> Callable[[Arguments], Outcome]:
         def run(arguments: Arguments) -> Outcome:

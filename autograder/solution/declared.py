@@ -21,6 +21,7 @@ from autograder.authoring.code import (
 from autograder.base.yaml_model import suggestion
 from autograder.code.declaring.names import Name, exactly
 from autograder.code.declaring.themes import Rewards
+from autograder.solution import demanding
 from autograder.solution.call_writing import CallWriter
 from autograder.solution.entry import EXACT, OWN_ALGORITHM, BadEntry, Declared, Place, own_name
 from autograder.solution.loops import LENIENCIES, accepting
@@ -28,6 +29,7 @@ from autograder.solution.notation import (
     ENVIRONMENTS,
     LEFT_OUT,
     ONE_OPTION,
+    OWN,
     Argument,
     BadNotation,
     read_argument,
@@ -148,7 +150,7 @@ def _parameters(
         options = parameters["next_features"]
         parameters["next_features"] = options._replace(draw=partial(_first_option, options))
     for place, argument in given.items():
-        if argument.draw and argument.roles:
+        if argument.draw and OWN not in argument.expression:
             name = argument.roles[0]
             parameters[name] = parameters[name]._replace(draw=argument.draw, themed=False)
         elif argument.draw:
@@ -171,6 +173,7 @@ def _setting(declared: Declared, given: Mapping[Place, Argument], algorithm: Alg
     limits = {argument.roles[0]: argument.limits for argument in arguments if argument.limits}
     fixed = {name: fixed_value(name, text) for name, text in declared.fixed.items()}
     single = any(argument.single for argument in arguments)
+    own = declared.algorithm == OWN_ALGORITHM
     # Many right stopping rules scale tol by (1 - gamma) / gamma, which loosens it where gamma is small.
     ends_unfair = algorithm.iterates and "discount" not in {*limits, *fixed}
 
@@ -179,15 +182,17 @@ def _setting(declared: Declared, given: Mapping[Place, Argument], algorithm: Alg
             all(low <= case[role] <= high for role, (low, high) in limits.items())
             and all(case[role] == value for role, value in fixed.items())
             and not (single and len(case.get("episodes", [()])) != 1)
+            and not (own and 0 in (case.get("horizon"), case.get("sweeps")))
             and not (ONE_OPTION in tells and len(case["next_features"]) != 1)
             and not (ends_unfair and not LEAST_GAMMA <= case.get("discount", LEAST_GAMMA) < 1)
         )
 
     def adapt(theme: Theme) -> Theme | None:
-        return None if ends_unfair and theme.gamma in (0, 1) else theme
+        # No handout of this kind says that there may be no future, or nothing but zeros to normalise.
+        is_unannounced = theme.gamma == 0 or (own and theme.numbers == "zero")
+        return None if is_unannounced or (ends_unfair and theme.gamma == 1) else theme
 
     rewards: Rewards = next((argument.rewards for argument in arguments if argument.rewards), "outcome")
-    own = declared.algorithm == OWN_ALGORITHM
     return Setting(
         arrays=not declared.named,
         modest=True,
@@ -234,6 +239,8 @@ def _loop(declared: Declared, given: Mapping[Place, Argument], algorithm: Algori
         raise BadEntry(("fixed",), "the numbers of a loop must be among its arguments.")
     if unknown := [word for word in declared.accepts if word not in LENIENCIES]:
         raise BadEntry(("accepts",), f"there is no {unknown[0]!r}. {suggestion(unknown[0], LENIENCIES)}")
+    if declared.ties:
+        raise BadEntry(("ties",), "a loop may break its ties in any way.")
     has_one_flag = declared.steps or any("step_values" in argument.expression for argument in given.values())
     lenient = accepting(algorithm, [*declared.accepts, *(["one-flag"] if has_one_flag else [])])
     by_role = {
@@ -261,6 +268,10 @@ def compiled(
             ("terminal_rewards",),
             "this needs `states: named` and `reward[s]`, with no state or policy taken or given.",
         )
+    if declared.random and not is_own:
+        raise BadEntry(
+            ("random",), "this is only for `algorithm: own`. Ours say for themselves what is random."
+        )
     variant = variant or (_own_variant(arguments) if is_own else variant_of(declared, arguments))
     writer = CallWriter(declared, given, variant)
     calls = [writer.observing() if trying else writer.call()]
@@ -281,4 +292,14 @@ def compiled(
         algorithm = algorithm._replace(
             properties=[p for p in algorithm.properties if p is not properties.SHAPING]
         )
+    if declared.ties and not is_own:
+        if not demanding.can_have_tie_rule(algorithm, declared.ties):
+            raise BadEntry(("ties",), f"with {declared.algorithm}, ties cannot be held to that rule.")
+        algorithm = demanding.with_tie_rule(algorithm, declared.ties)
+    if declared.large_numbers:
+        tables = [own_name(place) for place, text in declared.lines() if text.startswith("numbers")]
+        algorithm = demanding.with_large_numbers(algorithm, tables)
+    if declared.random:
+        algorithm = demanding.with_close_values(algorithm)
+        algorithm, setting = (algorithm, setting) if trying else demanding.as_sampled(algorithm, setting)
     return Function(declared.name, algorithm, calls, setting=setting)

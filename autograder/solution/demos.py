@@ -16,10 +16,11 @@ _LIMITS = {
     "trace_decay": (0, 1),
     "tolerance": (0, 0.01),
     "confidence": (0, 5),
+    "temperature": (0.05, math.inf),
 }
 _WHOLE = r"state|next_state|action|next_action|start|sweeps|horizon|window|\w+_count"
 _LISTS = r"states|live_states|actions|next_actions|terminals|terminal_list"
-_CHANCES = r"probability|distribution|policy|target|behaviour|one_hot"
+_CHANCES = r"probability|(sparse )?distribution|policy|target|behaviour|one_hot"
 
 
 def numbers_in(examples: Sequence[Any]) -> list[float]:
@@ -59,10 +60,12 @@ def are_whole(examples: Sequence[Any]) -> bool:
 def _axes(text: str) -> int | None:
     """How deeply a guess nests its numbers. None if that cannot be told."""
     shape, _, fields = text.partition(" of ")
-    is_one_field = len(fields_of(fields.removesuffix(" as array"))) == 1
+    is_one_field = len(fields_of(fields.partition(" as ")[0])) == 1
     if shape in ("episode", "episodes"):
         return (shape == "episodes") + (1 if is_one_field else 2)
-    if "[" in shape:
+    if shape == "rows":
+        return 2
+    if "[" in shape and "(" not in shape:
         return len(re.findall(r"[\[,]", shape)) + 2 * bool(fields)
     is_an_object = re.search(r"\(|_env|gym_|_generator|^pull|^dict|^one$", shape)
     return None if is_an_object else 1 if re.fullmatch(_LISTS, shape) else 0
@@ -94,7 +97,7 @@ def has_its_axes(text: str, examples: Sequence[Any]) -> bool:
 
 
 def is_borne_out(text: str, examples: Sequence[Any]) -> bool:
-    if text.startswith("one of ") or not examples:
+    if text.startswith("one of ") or re.search(r"cell of | for each |^tuple of", text) or not examples:
         return True
     if are_distributions(examples) and not re.match(_CHANCES, text):
         return False

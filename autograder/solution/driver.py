@@ -21,6 +21,7 @@ class Attempt(NamedTuple):
     mutation: Mutation | None = None
     seed: int = 0  # The sandbox seeds every generator from the whole attempt, so this changes their draws.
     side: int = 0  # Which way its ties lean, if it is not to break them as written.
+    nudge: float = 0.0  # How far its inputs have been moved, to find ties.
 
 
 class OutOfTurns(BaseException):
@@ -47,7 +48,7 @@ class _Solution:
                 compile(counted(self.source, attempt.mutation), module.__file__, "exec", flags), vars(module)
             )
             self.loaded = wanted
-        self.left, module.__leaning__ = attempt.turns, Leaning(attempt.side)
+        self.left, module.__leaning__ = attempt.turns, Leaning(attempt.side, attempt.nudge)
         result = driver.run_call(attempt.call, attempt.case, module, split_name(name)[1])
         return attempt.turns - self.left, result
 
@@ -67,7 +68,7 @@ def as_data(value: Any) -> Any:
 
     if type(value) is tuple or hasattr(value, "_fields"):
         return tuple(map(sendable, value))
-    if sendable(value) is None and hasattr(value, "__dict__"):
+    if sendable(value) is None and hasattr(value, "__dict__") and not callable(value):
         return {name: sendable(part) for name, part in vars(value).items()}
     return sendable(value)
 
@@ -77,14 +78,22 @@ def _holds_a_set(value: Any) -> bool:
     return isinstance(value, Set) or any(map(_holds_a_set, inner))
 
 
-def places_of_sets(result: Any) -> list[int | None]:
+def attributes_of(name: str, value: Any) -> dict[str, Any]:
+    return {f"{name}.{key}": as_data(part) for key, part in getattr(value, "__dict__", {}).items()}
+
+
+def kind_of(result: Any) -> tuple[list[int | None], bool]:
+    """What is lost in sending it: the places of its sets, and whether it is an object."""
     parts = enumerate(result) if isinstance(result, tuple) else [(None, result)]
-    return [place for place, part in parts if _holds_a_set(part)]
+    is_an_object = hasattr(result, "__dict__") and not isinstance(result, dict | tuple)
+    return [place for place, part in parts if _holds_a_set(part)], is_an_object
 
 
 def prepare(interface: Interface, source: str) -> None:
     demos = partial(recorded_demos, turn=_SOLUTION.turn, allow=partial(setattr, _SOLUTION, "left"))
-    driver.prepare(interface, as_data=as_data, places_of_sets=places_of_sets, recorded_demos=demos)
+    driver.prepare(
+        interface, as_data=as_data, attributes_of=attributes_of, kind_of=kind_of, recorded_demos=demos
+    )
     _SOLUTION.source = source
 
 

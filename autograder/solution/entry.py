@@ -1,11 +1,13 @@
 """What assignment.yaml says of one function of a solution."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 OWN_ALGORITHM, IGNORED, EXACT, UNORDERED = "own", "ignored", "exact", "unordered"
 ACCOUNTS = ("episode_rewards", "episode_lengths")  # Parts of a loop's result that are checked apart.
 CLASS, LIKE = "class", "like"  # In an object's mapping: the class that makes it, or a shape that it adds to.
+THEIRS = "student."  # Before the name of a class that students write.
+SECTIONS = ("made_with", "holding", "after", "arguments", "then")
 Given = str | Mapping[str, str]
 Place = tuple[Any, ...]  # The keys that lead to a line, within the function's entry.
 
@@ -25,15 +27,30 @@ class Declared(NamedTuple):
     keyword_only: Sequence[str] = ()
     terminal_rewards: bool = False  # A terminal has a reward, which is its value.
     stale_terminals: bool = False  # What is passed in for a terminal need not be 0, and must be ignored.
+    then: Mapping[str, Given] = {}  # For a function that returns a function: that one's arguments.
+    after: Mapping[str, Given] = {}  # A method that is called first, with each step of these arguments.
+    unchanged: Sequence[str] = ()  # Arguments that must be left as they were.
+    ties: str = ""  # How exact ties must go: "first", "last" or "shared".
+    impossible_outcomes: bool = False  # A model also lists outcomes of probability 0.
+    large_numbers: bool = False  # Some values are so large that their exp() overflows.
+    random: bool = False  # It is judged by how often it gives each result.
 
     def lines(self) -> Iterator[tuple[Place, str]]:
         """Every text that describes something handed over."""
-        for section in ("made_with", "holding", "arguments"):
+        for section in SECTIONS:
             for name, given in getattr(self, section).items():
                 if isinstance(given, str):
                     yield (section, name), given
                 else:
                     yield from (((section, name, key), text) for key, text in given.items() if key != CLASS)
+
+    def rewritten(self, rewrite: Callable[[str, str], str]) -> "Declared":
+        """With each of those texts replaced. `rewrite` gets its name and the text."""
+
+        def section(entries: Mapping[str, Any]) -> Any:
+            return {key: rewrite(key, x) if isinstance(x, str) else section(x) for key, x in entries.items()}
+
+        return self._replace(**{name: section(getattr(self, name)) for name in SECTIONS})
 
     def parts(self) -> list[tuple[int | str | None, str]]:
         """Each part of what is returned, by its place or name, or None for the whole."""

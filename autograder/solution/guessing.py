@@ -2,10 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from autograder.code.calling.objects import STEP
 from autograder.solution.clues import rank
@@ -15,14 +15,18 @@ from autograder.solution.hints import (
     BY_DOCSTRING,
     BY_NAME,
     UNHINTED,
+    axes_named,
+    column_of,
     default_number,
     field_of,
     hint,
     snake,
 )
-from autograder.solution.notation import LEFT_OUT
+from autograder.solution.notation import LEFT_OUT, STEP_ROLES, axes_of
+from autograder.solution.prose import indices_in
 from autograder.solution.records import Record
 from autograder.solution.uses import Clues
+from autograder.solution.worlds import World
 
 CAP = "1000"  # Enough sweeps for any case that a solution is given.
 
@@ -32,6 +36,12 @@ _SCALARS = (
     "trace_decay", "window", "horizon", "confidence", "weighted", "episode_count", "max_steps",
     "planning_steps", "steps",
 )  # fmt: skip
+_GENERATORS = {
+    "legacy": r"RandomState",
+    "numpy": r"Generator|default_rng|numpy|np\.",
+    "random": r"\bRandom\b",
+}
+_MANY = ("episodes", "episode")
 _BY_HINT_ALONE = ("start", "total_count", "inverse_temperature")
 _USUAL_OUTCOMES = (
     "p s2 r done",
@@ -69,14 +79,27 @@ class Context(NamedTuple):
     earlier: dict[str, str]  # By name: the shapes that were confirmed in its other functions.
     largest_default: int = 0  # Among its whole numbers.
     records: Sequence[Record] = ()
+    grid: tuple[str, Any] | None = None  # The name of its argument that is a map, and an example of that.
+    said: str = ""  # What its docstring and comments say.
+    world: World = World()
+
+
+def spelled_tuples(text: str, context: Context, read: Callable[[str], str] = field_of) -> list[list[str]]:
+    """The fields of each tuple that the text or the code spells out. One that we cannot tell is ""."""
+    written = [re.findall(r"[\w']+", group) for group in re.findall(r"\(([^()]+,[^()]+)\)", text)]
+    return [[read(name.replace("'", "2")) for name in names] for names in (*written, *context.unpackings)]
+
+
+def _is_unpacked_otherwise(clues: Clues, fields: Sequence[str]) -> bool:
+    step = clues.item and (clues.item.item if clues.item.item and clues.item.item.unpacked else clues.item)
+    names = [field_of(name) for name in step.unpacked] if step else []
+    is_alike = len(names) == len(fields) and all(name[:1] in ("", f[0]) for name, f in zip(names, fields))
+    return bool(names) and not is_alike
 
 
 def _orders(usual: Sequence[str], clues: Clues, context: Context) -> Iterator[Guess]:
     """Of a tuple's fields. Those that the code or its docstring spell out come first."""
-    written = [re.findall(r"[\w']+", group) for group in re.findall(r"\(([^()]+,[^()]+)\)", clues.described)]
-    named = [
-        [field_of(name.replace("'", "2")) for name in names] for names in (*written, *context.unpackings)
-    ]
+    named = spelled_tuples(clues.described, context)
     allowed = set(" ".join(usual).split())
     if "p" in allowed:  # In an outcome, any state is the next one.
         named = [["s2" if field == "s" else field for field in fields] for fields in named]
@@ -92,6 +115,7 @@ def _orders(usual: Sequence[str], clues: Clues, context: Context) -> Iterator[Gu
         )
         if "p" not in allowed or {"p", "s2"} <= set(fields):
             cost = 0 if order in spelled else 1 if fits else 2 if len(fields) in sizes else 3
+            cost += 3 * ("p" not in allowed and _is_unpacked_otherwise(clues, fields))
             yield Guess(cost, f"({', '.join(fields)})")
 
 
@@ -101,6 +125,8 @@ def containers_of(clues: Clues, context: Context) -> dict[str, int]:
         "dict": r"dict|mapping|maps\b|keyed|counter",
         "list": r"list|sequence",
     }
+    if re.search(r"list of (\w+ ){0,2}(matrices|arrays)", clues.described):  # One array serves for all that.
+        return {"array": 0, "dict": 3, "list": 3}
     displayed = {"{": "dict", "[": "list"}.get(clues.annotation[:1], "")  # How an attribute was made.
     shown = "dict" * clues.described.lstrip(" :`").startswith("{")
     for text in (displayed + clues.annotation, shown + clues.described):
@@ -111,7 +137,9 @@ def containers_of(clues: Clues, context: Context) -> dict[str, int]:
             likeliest = min(places, key=places.__getitem__)
             break
     else:
-        likeliest = "dict" if clues.is_dict else "array" if clues.is_array else context.container
+        is_array = clues.is_array or (clues.is_in_arithmetic and not clues.is_list) or rank(clues)
+        usual = "list" if clues.is_list else context.container
+        likeliest = "dict" if clues.is_dict else "array" if is_array else usual
     return {kind: 0 if kind == likeliest else 3 if clues.is_array or clues.is_dict else 1 for kind in said}
 
 
@@ -126,7 +154,7 @@ def _order_cost(axes: Sequence[str], clues: Clues) -> int:
     bracketed = re.match(r"[^\[(]*((?:[\[(][^\])]+[\])])+)", clues.described)
     spellings = [re.findall(r"[\w']+", bracketed[1])] if bracketed else []
     spellings += [[index for level in levels for index in level] for levels in clues.indexings]
-    for names in spellings:
+    for names in (*spellings, *clues.called_with):
         fields = [field_of(name.replace("'", "2")) for name in names]
         if len(fields) == len(axes) and sorted(fields) == sorted(axes):
             return 0 if fields == list(axes) else 2
@@ -134,7 +162,16 @@ def _order_cost(axes: Sequence[str], clues: Clues) -> int:
     if firsts in ({"a"}, {"s"}) and axes[0] not in firsts:
         return 2
     usual = [axis for axis in ("s", "a", "s2", "i") if axis in axes]
-    return (axes == ["s2"]) if list(axes) == usual else 1 if axes[0] == "a" else 2
+    is_forwards = [axis for axis in axes if axis != "a"] == [axis for axis in usual if axis != "a"]
+    return (axes == ["s2"]) if list(axes) == usual else 1 if axes[0] == "a" and is_forwards else 2
+
+
+def _has_other_indices(axes: Sequence[str], clues: Clues) -> bool:
+    """As P[s, s'] has no axis for actions, and policy[h, s] has one for time."""
+    said = [axes_named(name) for name in indices_in(clues.described)]
+    return any(named and named.isdisjoint(axis[0] for axis in axes[: len(said)]) for named in said) or (
+        said[:2] == [{"s"}, {"s"}] == said and "a" in axes
+    )
 
 
 def _layouts(
@@ -149,14 +186,20 @@ def _layouts(
         cost = _order_cost(order, clues) + 2 * (deepest > len(order) and not cells_are_lists)
         if rank(clues) not in (None, len(order)) and not cells_are_lists:
             return  # It might still run, and even be right, by broadcasting.
-        cost += 3 * (clues.least_axes > len(order))
+        if len(indices_in(clues.described)) > len(order) and not cells_are_lists:
+            return
+        cost += 3 * (clues.least_axes > len(order) or _has_other_indices(order, clues))
         for levels in _splits(order):
             texts = [", ".join(level) for level in levels]
             access = "".join(f"[{text}]" for text in texts)
             sizes = tuple(map(len, levels))
             if clues.arities:
                 if sizes[0] in clues.arities and cost < 2:
-                    yield Guess(cost, f"{name}({texts[0]})" + "".join(f"[{text}]" for text in texts[1:]))
+                    called = f"{name}({texts[0]})" + "".join(f"[{text}]" for text in texts[1:])
+                    # An array serves wherever a list does, and a dict's items are its keys.
+                    gives_dicts = not texts[1:] or bool(clues.item and clues.item.is_dict) or cells_are_lists
+                    yield Guess(cost + (not gives_dicts), called)
+                    yield from () if gives_dicts else [Guess(cost, f"{called} as array")]
                 continue
             fits = all(shape[: len(sizes)] == sizes[: len(shape)] for shape in shapes)
             if len(levels) == 1 and not cells_are_lists:
@@ -196,11 +239,20 @@ def _tables(clues: Clues, context: Context) -> Iterator[Guess]:
             text = f"{access} of {order.text}" + (" as list" if container == "list" else "")
             is_gyms = text == "outcomes[s][a] of (p, s2, r, done)"
             yield Guess(moves + order.cost + layout.cost, "gym_table" if is_gyms else text)
+    for fields in spelled_tuples(f"{clues.described} {context.said}", context):
+        if sorted(fields) in (["p", "r"], ["done", "p", "r"]):
+            for access in ("[s][a][s2]", "[s, a][s2]"):
+                yield Guess(moves + 1, f"outcomes{access} of ({', '.join(fields)})")
+        if {"s", "a", "s2", "p"} <= set(fields) and all(fields) and len(set(fields)) == len(fields):
+            yield Guess(0 if clues.item else moves + 1, f"rows of ({', '.join(fields)})")
+    for record in context.records:
+        if {"s", "a", "s2", "p"} <= set(fields := list(map(field_of, record.names))) and all(fields):
+            yield Guess(0 if clues.item else moves + 1, f"rows of {record.written(fields)}")
     for axes in ("s a s2", "s a", "s", "s2"):
         yield from table("rewards", "reward", axes)
     yield from table("values", "value", "s")
     yield from table("q_table", "q", "s a")
-    yield from table("row", "q", "a")
+    yield from table("row", "q", "a", 3 * any(":" in levels[0][0] for levels in clues.indexings))
     yield from table("policy", "policy", "s")
     yield from table("policy", "policy", "s a")
     yield from table("policy", "one_hot", "s a", 1)
@@ -235,12 +287,35 @@ def _taken_apart_as(clues: Clues) -> str:
     return ""
 
 
+def _columns(clues: Clues, context: Context) -> Iterator[Guess]:
+    """An episode as a list of states, one of actions and one of rewards."""
+    for fields in spelled_tuples(clues.described, context, column_of):
+        is_plural = fields not in spelled_tuples(clues.described, context)
+        if is_plural and set(fields) <= set(STEP) and len(set(fields)) == len(fields):
+            yield from (
+                Guess(hint(many, clues) - 1, f"{many} of ({', '.join(fields)}) as columns") for many in _MANY
+            )
+    keys = list(clues.item.attributes) if clues.item and clues.item.has_keys else []
+    if keys and all(key.endswith("s") and column_of(key) in STEP for key in keys):
+        yield Guess(0, f"episodes of {Record(keys, True).written(list(map(column_of, keys)))} as columns")
+
+
+def _one_step(clues: Clues, context: Context) -> Iterator[Guess]:
+    """Its state, action and reward, handed over together."""
+    fields = [
+        "a2" if hint("next_action", Clues(name)) == BY_NAME else field_of(name) for name in clues.unpacked
+    ]
+    if len(fields) > 2 and set(fields) <= STEP_ROLES.keys() and len(set(fields)) == len(fields):
+        yield Guess(0, f"step of ({', '.join(fields)})")
+
+
 def _sequences(clues: Clues, context: Context) -> Iterator[Guess]:
     if not (clues.is_in_arithmetic and clues.is_array):
         yield from (Guess(hint(meaning, clues), meaning) for meaning in ("states", "actions", "terminals"))
         yield Guess(hint("terminals", clues) + (not clues.is_index), "terminal_list")
     is_numeric = clues.is_array or bool(re.search(r"array", clues.described + clues.annotation))
-    for meaning in ("episodes", "episode"):
+    yield from _columns(clues, context)
+    for meaning in _MANY:
         for order in _orders(_USUAL_STEPS, clues, context):
             cost = BY_NAME if meaning == _taken_apart_as(clues) else hint(meaning, clues)
             yield Guess(cost + order.cost + is_numeric, f"{meaning} of {order.text}")
@@ -270,13 +345,16 @@ def _all(clues: Clues, context: Context) -> Iterator[Guess]:
     elif re.fullmatch("seed", snake(clues.name)):
         yield Guess(0, "0")
     if hint("generator", clues) < BY_DEFAULT:
-        kinds = ("numpy", "legacy", "random") if context.container == "array" else ("random",)
-        yield from (Guess(cost, f"{kind}_generator") for cost, kind in enumerate(kinds))
+        said = f"{clues.annotation} {clues.described}"
+        usual = "numpy" if context.container == "array" else "random"
+        likeliest = next((kind for kind, words in _GENERATORS.items() if re.search(words, said)), usual)
+        yield from (Guess(kind != likeliest, f"{kind}_generator") for kind in _GENERATORS)
     # These values switch a schedule off, and leave a constant epsilon that can be tested exactly.
     if re.search(r"decay(?!.*lam)", snake(clues.name)) and "trace" not in clues.name:
         yield from (Guess(1, "1.0"), Guess(2, "0.0"))
     elif re.search(r"(min|final|end)_?(eps|explor)|eps.*_(min|end|final)", snake(clues.name)):
         yield Guess(1, "0.0")
+    yield from _one_step(clues, context)
     if clues.arities == {1}:
         yield Guess(hint("pull", clues), "pull")
     if clues.arities == {0}:
@@ -285,8 +363,10 @@ def _all(clues: Clues, context: Context) -> Iterator[Guess]:
         return
     if not (clues.arities or clues.indexings or clues.is_array or clues.is_dict or clues.item):
         is_named = any(hint(meaning, clues) == BY_NAME for meaning in _SCALARS)
+        is_beyond_doubt = is_named and snake(clues.name) in _SCALARS and snake(clues.name) != "epsilon"
         for meaning in _SCALARS:
-            if not (is_named and meaning.endswith("_count") and hint(meaning, clues) == UNHINTED):
+            is_unlikely = is_beyond_doubt or (is_named and meaning.endswith("_count"))
+            if not (is_unlikely and hint(meaning, clues) == UNHINTED):
                 yield Guess(hint(meaning, clues) + (3 if is_table else 0), meaning)
         if (
             hint("temperature", clues) == BY_NAME and len(clues.name) > 1
@@ -310,5 +390,7 @@ def guesses(clues: Clues, context: Context) -> list[Guess]:
         cost = 0 if context.earlier.get(clues.name) == text else cost + 1 * (clues.name in context.earlier)
         if not has_its_axes(text, clues.examples):
             continue
-        costs[text] = min(max(cost, 0), costs.get(text, cost + 1))
-    return sorted(Guess(cost, text) for text, cost in costs.items())
+        costs[text] = min(max(cost, 0), costs.get(text, UNHINTED * 9))
+    found = [Guess(cost, text) for text, cost in costs.items()]
+    # An axis too many may go unnoticed, by broadcasting, and one too few seldom does.
+    return sorted(found, key=lambda guess: (guess.cost, len(axes_of(guess.text)), guess.text))

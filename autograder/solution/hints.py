@@ -20,8 +20,8 @@ NAMES = {
     "reward": r"r|rew|reward|payoff|r_?(t|1|next|tp1)",
     "done": r"done|d|term|terminal|terminated|is_(done|terminal)|ended",
     "first_visit": r"first.*",
-    "state": r"s|st|s0|s_t|state|obs|observation|x|(cur|current|old|prev).*",
-    "action": r"a|a0|a_t|act|action|arm|u",
+    "state": r"s|st|s0|s_t|state|obs|observation|x|(cur|current|old|prev).*|state_(index|idx|id)",
+    "action": r"a|a0|a_t|act|action|arm|u|(arm|action)_(index|idx|id)|(chosen|taken)_(arm|action)",
     "next_state": _NEXT.format("(s|state|obs|x)") + "|ns|sn|successor|succ",
     "next_action": _NEXT.format("(a|action|act)") + "|na",
     "state_count": r"(n|num|number_of|nb)_?(s|x|states?|obs)|states?_(n|count|size|dim)|s|n",
@@ -38,7 +38,7 @@ NAMES = {
     "row": r"q|q_.*|qs|qvals|.*means|.*values|row|pref.*|logits|scores|estimates|h|x",
     "policy": r"pi|π|mu|pol|.*policy.*|pi_.*",
     "weights": r"w|θ|theta|.*weights?|params",
-    "features": r"x|f|phi|x_?(s|t)|phi_?(s|sa|t)|feats?|features?|.*_features|.*_vector",
+    "features": r"x|f|phi|x_?(s|t)|phi_?(s|sa|t)|feats?|features?|.*_features|.*_vector|feat.*",
     "next_features": _NEXT.format("(x|phi|f|feats|features)s?") + "|next_.*",
     "episodes": r".*episodes|trajectories|trajs|rollouts|data|runs|batch",
     "episode": r"episode|ep|traj.*|rollout|transitions|experiences?|history|samples|steps|log|buffer",
@@ -119,13 +119,31 @@ _FIELDS = {
     "s2": NAMES["next_state"] + "|t|j|y|nxt|next|dest.*|to",
     "r": r"r|rew.*|cost|payoff|gain|profit",
     "p": r"p|pr|prob.*|.*_prob.*|chance|weight",
-    "a": r"a|u|act.*|arm|move|choice|control",
-    "s": r"s|st|state|obs|x|i",
+    "a": r"a|a_?[0t]|u|act.*|arm|move|choice|control",
+    "s": r"s|s_?[0t]|state|obs|observation|x|i",
 }
+# What an index along each axis, or its size, may be called.
+AXIS_NAMES = {
+    "t": r"t|T|[nNB]|k|m|.*(step|sample|time|episode|batch).*",
+    "i": r"[idD]|.*(feat|dim).*",
+    "s": r"[sS]\d?|[ijn]|n_?[sS]|.*state.*",
+    "a": r"[auA]|[kK]|n_?[aA]|.*(action|arm).*",
+    "h": r"[hH]|t|T|horizon",
+    "o": r"[oOzZ]|n_?[oO]|.*obs.*",
+}
+
+
+def axes_named(name: str) -> set[str]:
+    word = re.sub(r"\W|(?<=[ +])1$", "", name)
+    return {axis for axis, names in AXIS_NAMES.items() if re.fullmatch(names, word)}
 
 
 def snake(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", name).lower().strip("_") + "_" * name.endswith("_")
+
+
+def is_plural_name(name: str) -> bool:
+    return bool(re.search(r"[^su]s(_|$)", name)) and not re.search(r"(^|_)(eps|bias|obs|pos)(_|$)", name)
 
 
 def default_number(clues: Clues) -> float | None:
@@ -155,6 +173,11 @@ def hint(meaning: str, clues: Clues) -> int:
     usual = {"discount": (0.8, 1), "tolerance": (0, 0.01), "step_size": (0.01, 0.5), "epsilon": (0.01, 0.5)}
     low, high = usual.get(meaning, (1, 0))
     return BY_DEFAULT if isinstance(value, float) and low <= value <= high else UNHINTED
+
+
+def column_of(name: str) -> str:
+    """The field of which a name such as `rewards` holds several."""
+    return field_of(name.removesuffix("s").removesuffix("_list")) if len(name) > 2 else ""
 
 
 def field_of(name: str) -> str:

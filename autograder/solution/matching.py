@@ -2,10 +2,9 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, permutations, product
-from typing import Any
+from itertools import islice, permutations, product, takewhile
 
 from autograder.authoring.code import Function, Theme
 from autograder.code.calling.results import unpaired
@@ -14,10 +13,12 @@ from autograder.code.judge.data import STRICT, Case, unpack
 from autograder.code.judge.plain import flattened
 from autograder.sandbox.protocol import Outcome
 from autograder.solution import probing
+from autograder.solution.clues import iterates, parameter_clues, weighs_chances
 from autograder.solution.declared import compiled
 from autograder.solution.entry import ACCOUNTS, EXACT, IGNORED, OWN_ALGORITHM, BadEntry, Declared
+from autograder.solution.guessing import CAP
 from autograder.solution.loops import lenient_choices
-from autograder.solution.notation import UNKNOWN
+from autograder.solution.notation import LEFT_OUT, UNKNOWN
 from autograder.solution.observing import Observed, Settled, parts_of, with_results
 from autograder.solution.own import QUICK_TURNS, RANDOM, DoesNotRun, SometimesMisfits, settle_own
 from autograder.solution.probing import BROAD, FIRST, QUICK, attempt
@@ -28,7 +29,7 @@ from autograder.solution.source import SolutionFile
 from autograder.solution.variants import Variant
 
 MOST_PROPOSALS, MOST_OWN_PROPOSALS, MOST_RIVALS, MOST_NEAR = 1500, 300, 30, 8
-CONFIRMING_TURNS, MOST_TURNS = 300_000, 1_500_000
+CONFIRMING_TURNS, MOST_TURNS, MOST_OWN_CALLS = 300_000, 1_500_000, 3000
 _AT_ONCE = 12
 _OF_COSTS = re.compile(r"minimi[sz]|cost.to.go", re.I)  # Such a course means to take the least.
 _CASES: dict[object, list[Case]] = {}
@@ -37,12 +38,7 @@ _NARROWER = {"discount": "0.5..0.95", "step_size": "0.05..0.95", "epsilon": "0.0
 
 def _narrowed(declared: Declared) -> Declared:
     """For a solution that is right but for a rate of exactly 0 or 1, by which it may divide."""
-
-    def narrow(entries: Mapping[str, Any]) -> dict[str, Any]:
-        ranged = {text: f"{text} in {limits}" for text, limits in _NARROWER.items()}
-        return {key: narrow(x) if isinstance(x, Mapping) else ranged.get(x, x) for key, x in entries.items()}
-
-    return declared._replace(arguments=narrow(declared.arguments), made_with=narrow(declared.made_with))
+    return declared.rewritten(lambda _, text: f"{text} in {_NARROWER[text]}" if text in _NARROWER else text)
 
 
 def _judged(declared: Declared) -> int:
@@ -69,7 +65,16 @@ class Matcher:
         key = (
             algorithm.definition,
             function.kind_of_case,
-            repr((declared.fixed, declared.named, ranges, algorithm.loop)),
+            repr(
+                (
+                    declared.fixed,
+                    declared.named,
+                    declared.ties,
+                    declared.large_numbers,
+                    ranges,
+                    algorithm.loop,
+                )
+            ),
             len(themes),
         )
         if key not in _CASES:
@@ -92,7 +97,10 @@ class Matcher:
         return bool(results) and all(result.passes for result in results)
 
     def _runnable(self) -> Iterator[tuple[Declared, Variant, Function, Case, Observed]]:
-        proposals, started = islice(self.search.known(), MOST_PROPOSALS), self.runner.turns
+        known = self.search.known()
+        if weighs_chances(self.source, self.name):  # Its likeliest result might pass for a greedy choice.
+            known = (proposal for proposal in known if proposal[1].algorithm.loop)
+        proposals, started = islice(known, MOST_PROPOSALS), self.runner.turns
         while (some := list(islice(proposals, _AT_ONCE))) and self.runner.turns - started < MOST_TURNS:
             ready = []
             for declared, variant in some:
@@ -132,17 +140,22 @@ class Matcher:
             stricter = right._replace(accepts=[other for other in right.accepts if other != word])
             right = stricter if self.is_right(stricter) else right
         for (place, word), account in product(right.parts(), ACCOUNTS):
-            if word == IGNORED and isinstance(place, int):
-                returns = [*right.returns]
-                returns[place] = account
-                fuller = right._replace(returns=returns)
+            if word == IGNORED and not isinstance(place, str):
+                words = [account if key == place else each for key, each in right.parts()]
+                fuller = right._replace(returns=account if place is None else words)
                 right = fuller if self.is_right(fuller, QUICK) else right
         return right
+
+    def _is_cut_short(self, declared: Declared) -> bool:
+        """It sweeps as often as it is told, and reaches the limit only because that is many times."""
+        counts = {clues.name for clues in parameter_clues(self.source, self.name) if clues.is_whole}
+        is_told = any(declared.arguments.get(name) in (LEFT_OUT, CAP) for name in counts)
+        return is_told and "tolerance" in declared.fixed and not iterates(self.source, self.name)
 
     def _confirmed(self, reading: Declared, variant: Variant, starts_right: bool) -> Declared | None:
         if variant.has_environment:
             return self._strictest(reading)
-        if not starts_right or not self.is_right(reading, QUICK):
+        if not starts_right or self._is_cut_short(reading) or not self.is_right(reading, QUICK):
             return None
         options = [reading] if variant.algorithm.loop else [reading, _narrowed(reading)]
         return next(filter(self.is_right, options), None)
@@ -175,21 +188,28 @@ class Matcher:
             differs = (
                 f"{self.name} is nearly {declared.algorithm}, but differs on {wrong} of {len(results)} cases."
             )
-            is_likely = wrong < len(results) or suggested(declared.algorithm, self.source, self.name) == 0
+            unlikeness = suggested(declared.algorithm, self.source, self.name)
+            is_a_choice = compiled(declared).shape in ("policy", "action", "pair")  # Often right by luck.
+            is_likely = wrong < len(results) / (2 if is_a_choice else 1) or unlikeness == 0
             if is_likely and (mistakes := probing.mistakes_made(compiled(declared), results)):
                 if "min-instead-of-max" in mistakes and self.minimises:
-                    shapes = declared._replace(algorithm=OWN_ALGORITHM, fixed={}, returns=IGNORED, changes={})
                     with suppress(BadEntry, DoesNotRun):
-                        return settle_own(self.runner, shapes, self.in_place)
+                        return self.as_own(declared)
                 made = " Or ".join(f"{name}: {what}" for name, what in mistakes.items())
                 return Settled(declared, f"{differs} It may have a known mistake, {made}")
-            if closest is None and 4 * wrong < len(results):
+            if closest is None and 4 * wrong < len(results) and not (declared.fixed and unlikeness == 2):
                 closest = Settled(declared, f"{differs} No mistake that we know explains that, so check it.")
         return closest
 
+    def as_own(self, declared: Declared) -> Settled:
+        """With the shapes that one of our algorithms confirmed."""
+        shapes = declared._replace(algorithm=OWN_ALGORITHM, fixed={}, returns=IGNORED, changes={})
+        return settle_own(self.runner, shapes, self.in_place)
+
     def _own(self) -> Settled | None:
         proposals = islice(self.search.own(), MOST_OWN_PROPOSALS)
-        for declared in proposals:
+        started = self.runner.calls
+        for declared in takewhile(lambda _: self.runner.calls - started < MOST_OWN_CALLS, proposals):
             try:
                 return settle_own(self.runner, declared, self.in_place, "always")
             except SometimesMisfits:

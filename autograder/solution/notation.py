@@ -42,13 +42,19 @@ class Argument(NamedTuple):
     whole: str = ""  # Of a table that lacks its zeros: the expression for it with them.
 
 
+INDICES = {"several actions": "a", "several states": "s", "several observations": "o"}
 OWN = "OWN"  # In an expression: the value that the argument draws for itself.
 _NUMBER = r"[-+]?(?:\d+/\d+|(?:\d+\.\d+|\.\d+|\d+)(?:e[-+]?\d+)?)"
 _RANGE = rf"({_NUMBER}) ?\.\. ?({_NUMBER})"
 _TABLE = re.compile(r"(\w+)((?:\([\w, ]+\))?(?:\[[\w, ]+\])*)(?: of ([({][\w, =]+[)}]))?(?: as ([\w ]+))?")
-_AXIS = r"(?:[sain]|t(?: ?\+ ?1)?)"
-_OWN_TABLE = re.compile(rf"([a-z ]+?)((?:\[{_AXIS}(?:, ?{_AXIS})*\])+)?(?: in {_RANGE})?")
-_EPISODES = re.compile(r"(episodes?) of ([({][\w, =]+[)}]|[\w, ]+?)( as array)?")
+_AXIS = r"(?:[a-z](?: ?\+ ?1)?|[1-9]\d?)"
+_AXES = rf"{_AXIS}(?:, ?{_AXIS})*"
+_OWN_TABLE = re.compile(rf"([a-z ]+?)((?:\({_AXES}\))?(?:\[{_AXES}\])*)(?: in {_RANGE})?")
+_ALONG = {"index": drawn.index, "size": drawn.length, "count": drawn.count}
+_CELL = re.compile(r"cell of (\w+) on (.+)")
+_EPISODES = re.compile(r"(episodes?) of ([({][\w, =]+[)}]|[\w, ]+?)( as array| as columns)?")
+_RECORDS = re.compile(r"(step|rows|steps\[s, a\]) of ([({][\w, =]+[)}])")
+STEP_ROLES = dict(zip((*STEP, "a2"), ("state", "action", "reward", "next_state", "done", "next_action")))
 
 # By how many values `step` gives.
 ENVIRONMENTS = {"gymnasium_env": "", "old_gym_env": ", step_values=4", "plain_env": ", step_values=3"}
@@ -78,7 +84,10 @@ _WORDS = {
 # For each table: the sets of axes that it may have, and then its cells, role and what it tells.
 _TABLES: dict[str, dict[str, tuple[str, str, str]]] = {
     "probability": {"a s s2": ("probabilities(MODEL)", "model", "transitions")},
-    "outcomes": {"a s": ("outcomes(MODEL, FIELDS)", "model", "transitions")},
+    "outcomes": {
+        "a s": ("outcomes(MODEL, FIELDS)", "model", "transitions"),
+        "a s s2": ("outcomes_by_successor(MODEL, FIELDS)", "model", "transitions"),
+    },
     "reward": {
         "a s s2": ("rewards(MODEL)", "model", "rewards"),
         **{axes: (f"rewards(MODEL, {axes!r})", "model", "rewards") for axes in ("a s", "s", "s2")},
@@ -136,6 +145,14 @@ def fields_of(text: str) -> list[str]:
     return re.findall(r"\w+\b(?! ?=)", text)
 
 
+def axes_of(text: str) -> list[str]:
+    """Of a table. Each is one letter, so that `t + 1` is `t` and `s2` is `s`."""
+    if text.startswith("episode of "):
+        return ["t"]
+    access = re.match(r"[a-z_ ]+((?:[\[(][\w, +]+[\])])+)", text.partition(" of ")[0])
+    return re.findall(r"[a-z]", access[1]) if access else []
+
+
 def _as_records(expression: str, fields: str) -> str:
     names = re.findall(r"(\w+) ?=", fields)
     if not names:
@@ -162,18 +179,20 @@ def _table(name: str, access: str, fields: str | None, container: str | None) ->
     rewards = _REWARDS[key] if name == "reward" else None
     if name == "outcomes":
         listed = fields_of(fields or ", ".join(OUTCOME))
-        if not {"p", "s2"} <= set(listed) <= set(OUTCOME):
+        if not {"p", "s2"} <= {*listed, *key.split()} or not set(listed) <= set(OUTCOME):
             raise BadNotation("an outcome has p and s2, and may have r and done, as in (p, s2, r).")
         cells = _as_records(cells.replace("FIELDS", repr(" ".join(listed))), fields or "")
         if "r" in listed:
-            tells += ("rewards",)
+            tells, rewards = (*tells, "rewards"), "successor" if "s2" in key else None
         else:
             cells = cells.replace("MODEL", "merged(MODEL)")
     quoted = ", ".join(map(repr, levels))
     if container == "sparse dict" and (name, levels) == ("q", ["s a"]):
         whole = f"dicts({cells}, {quoted})"
         return Argument(f"{{key: x for key, x in {whole}.items() if x}}", (role,), tells, whole=whole)
-    if access.startswith("("):
+    if access.startswith("(") and container in ("array", "list"):
+        expression = f"indexing({'array' if container == 'array' else 'lists'}({cells}, {axes!r}))"
+    elif access.startswith("("):
         absent = ", absent=[]" if name in ("outcomes", "actions") else ""
         expression = f"lookup({cells}, {quoted}{absent})"
     elif container in ("array", "list"):
@@ -189,12 +208,29 @@ def _table(name: str, access: str, fields: str | None, container: str | None) ->
     return Argument(expression, (role,) if role else (), tells, container not in (None, "dict"), rewards)
 
 
-def _episodes(many: str, fields: str, as_array: str | None) -> Argument:
+def _records(kind: str, fields: str) -> Argument:
     listed = fields_of(fields)
+    allowed = {"step": STEP_ROLES, "rows": ("s", "a", *OUTCOME)}.get(kind, STEP[2:])
+    if not listed or not set(listed) <= set(allowed):
+        raise BadNotation(f"the fields are among {', '.join(allowed)}.")
+    tells: tuple[str, ...]
+    if kind == "step":
+        roles = tuple(STEP_ROLES[field] for field in listed)
+        return Argument(_as_records(f"[({', '.join(roles)},)]", fields) + "[0]", roles, roles)
+    if kind == "rows":
+        tells = ("transitions", "rewards") if "r" in listed else ("transitions",)
+        expression = _as_records(f"rows(merged(MODEL), {' '.join(listed)!r})", fields)
+        return Argument(expression, ("model",), tells, rewards="successor" if "r" in listed else None)
+    tells = ("step done",) if "done" in listed else ()
+    return Argument(OWN, ("q_table",), tells, draw=partial(drawn.remembered_steps, listed))
+
+
+def _episodes(many: str, fields: str, container: str | None) -> Argument:
+    listed, as_array = fields_of(fields), container == " as array"
     if listed != ["path"] and not set(listed) <= set(STEP):
         raise BadNotation(f"a step's fields are among {', '.join(STEP)}.")
     one = _as_records(f"steps(episode, {' '.join(listed)!r})", fields)
-    one = f"as_array({one})" if as_array else one
+    one = f"{'as_array' if as_array else 'columns'}({one})" if container else one
     single = many == "episode"
     expression = f"[{one} for episode in episodes]" + ("[0]" if single else "")
     tells = tuple(f"step {field}" for field in listed)
@@ -220,29 +256,63 @@ def _own_table(kind: str, axes: Sequence[str], low: str | None, high: str) -> Ca
         return partial(drawn.table, axes, _range(low, high))
     if kind == "rising numbers" and low and Fraction(low) < Fraction(high):
         return partial(drawn.table, axes[:-1], partial(drawn.rising, axes[-1], Fraction(low), Fraction(high)))
-    if kind == "distribution" and not low:
-        return partial(drawn.table, axes[:-1], partial(drawn.distribution, axes[-1]))
-    if kind in ("several actions", "several states") and not low:
-        return partial(drawn.table, axes, partial(drawn.one_of, "a" if "actions" in kind else "s"))
+    if kind in ("distribution", "sparse distribution") and not low:
+        return partial(drawn.table, axes[:-1], partial(drawn.distribution, axes[-1], "sparse" in kind))
+    if kind in INDICES and not low:
+        return partial(drawn.table, axes, partial(drawn.index, INDICES[kind]))
+    if kind == "positive definite" and not low and len(axes) == 2 and axes[0] == axes[1]:
+        return partial(drawn.positive_definite, axes[0])
+    if kind == "flags" and not low:
+        return partial(drawn.table, axes, lambda draw: draw.one_in(3))
     return None
+
+
+def _item(text: str) -> drawn.Drawer:
+    if (item := _own_value(text.strip())) is None or item.draw is None:
+        raise BadNotation(
+            f"{text.strip()!r} should be a range, `true or false`, or `one of` and some values."
+        )
+    return item.draw
+
+
+def _keys(text: str) -> drawn.Drawer:
+    if found := _CELL.fullmatch(text):
+        return partial(drawn.cells, found[1], _literal(f"[{found[2]}]"))
+    keys = _literal(f"[{text.removeprefix('of ')}]")
+    return lambda draw: keys
 
 
 def _own_value(text: str) -> Argument | None:
     """A number, or a table of them, that has none of our roles."""
+    if " for each " in text:
+        item, _, keys = text.partition(" for each ")
+        return Argument(OWN, draw=partial(drawn.by_key, _keys(keys), _item(item)))
+    if _CELL.fullmatch(text):
+        cells = _keys(text)
+        return Argument(OWN, draw=lambda draw: draw.pick(cells(draw)))
+    if text.startswith("tuple of "):
+        items = list(map(_item, text.removeprefix("tuple of ").split(",")))
+        return Argument(OWN, draw=lambda draw: tuple(item(draw) for item in items))
+    if found := re.fullmatch(rf"({'|'.join(_ALONG)}) of ([a-z](?: ?\+ ?1)?)", text):
+        kind, axis = found.groups()
+        return Argument(OWN, numbered=axis in "sa", draw=partial(_ALONG[kind], axis), single=axis[0] == "t")
     if text.startswith("one of "):
         options = exactly(_literal(f"[{text.removeprefix('one of ')}]"))
         return Argument(OWN, draw=lambda draw: draw.pick(options))
     text, _, container = text.partition(" as ")
-    expression = f"as_array({OWN})" if container == "array" else OWN
+    expression = {"array": f"as_array({OWN})", "set": f"set({OWN})"}.get(container, OWN)
     if found := re.fullmatch(_RANGE, text):
         return Argument(OWN, draw=_range(found[1], found[2]))
     if found := _OWN_TABLE.fullmatch(text):
-        levels = [re.split(", ?", level) for level in (found[2] or "[n]")[1:-1].split("][")]
+        levels = [re.split(", ?", level) for level in re.findall(r"[^][()]+", found[2] or "n")]
         axes = [axis for level in levels for axis in level]
+        is_called = found[2].startswith("(")
         if container == "dict":
-            expression = f"keyed({OWN}, {', '.join(str(len(level)) for level in levels)})"
+            sizes = [1] * len(axes) if is_called else map(len, levels)
+            expression = f"keyed({OWN}, {', '.join(map(str, sizes))})"
+        expression = f"indexing({expression})" if is_called else expression
         if draw := _own_table(found[1], axes, found[3], found[4]):
-            is_numbered = container == "dict" or "several" in text or not {"s", "a"}.isdisjoint(axes)
+            is_numbered = container == "dict" or not {"s", "a"}.isdisjoint(axes)
             single = any(axis.startswith("t") for axis in axes)
             return Argument(expression, numbered=is_numbered, draw=draw, single=single)
     if text.lower() == "true or false":
@@ -293,6 +363,8 @@ def _read(text: str) -> Argument:
     first, _, how = text.partition(" ")
     if found := _EPISODES.fullmatch(text):
         return _episodes(*found.groups())
+    if found := _RECORDS.fullmatch(text):
+        return _records(*found.groups())
     if text in _WORDS:
         return _WORDS[text]
     if first in known_roles() and first != "environment":

@@ -25,6 +25,7 @@ class Observed(NamedTuple):
     attributes: dict[str, Any]
     record: str | None  # Of a loop's actions.
     sets: Sequence[int | None] = ()  # The keys of the parts that hold a set, which is sent as a list.
+    is_an_object: bool = False  # The result is sent as a dict of its attributes.
 
 
 class Part(NamedTuple):
@@ -40,7 +41,7 @@ def observe(runner: Runner, function: Function, arguments: Arguments, seed: int 
 def parts_of(runner: Runner, function: Function, arguments: Arguments, after: Observed) -> list[Part]:
     """What it returned, and then what differs from the same call without its last step."""
     call = function.calls[0]
-    setup = [line for line in call.code.split("\n") if line.startswith(("agent = ", "hold("))]
+    setup = [line for line in call.code.split("\n") if line.startswith(("agent = ", "hold(", "for _step"))]
     unrun = call._replace(code="\n".join([*setup, "[]"]))
     outcome = observe(runner, function._replace(calls=[unrun]), arguments)
     before = Observed(*outcome.value) if outcome.status == "returned" else Observed(None, {}, {}, None)

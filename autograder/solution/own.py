@@ -3,24 +3,27 @@
 import ast
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
-from autograder.authoring.code import Arguments, Function
+from autograder.authoring.code import Arguments, Function, Unsuitable
 from autograder.code.declaring.names import named
 from autograder.code.judge.plain import flattened
 from autograder.solution import probing
-from autograder.solution.clues import reached
+from autograder.solution.clues import code_of, iterates, speaks_of_chance, weighs_chances
 from autograder.solution.declared import compiled
 from autograder.solution.entry import EXACT, UNORDERED, Declared
 from autograder.solution.notation import UNKNOWN
 from autograder.solution.observing import Observed, Part, Settled, observe, parts_of, with_results
-from autograder.solution.oracle import TURNS, answering
+from autograder.solution.oracle import REPEATS, TURNS, answering, nudged
 from autograder.solution.probing import QUICK, attempt
 from autograder.solution.proposals import BUILT_IN_TOLERANCE
 from autograder.solution.running import Runner
 
 HowOften = Literal["always", "mostly", "seldom"]  # It must run on the drawn cases.
+Runs = Sequence[tuple[Arguments, Observed]]
 QUICK_TURNS = 30_000
+_FIXED_SEED = re.compile(r"(seed|default_rng|RandomState|Random)\((seed=)?(\d|[A-Z_]+\))")
 _MISFIT = re.compile(r"broadcast|mismatch|not aligned|out of bounds for axis")
 _ANY_ORDER = re.compile(
     r"(?<!sweep )(?<!states )(?<!update )in any order|order (does not|doesn't) matter|unordered", re.I
@@ -33,7 +36,7 @@ class DoesNotRun(Exception):
 
 
 class SometimesMisfits(DoesNotRun):
-    """As it would if an argument had the wrong length. Other shapes are tried first."""
+    """As it would if an argument had the wrong length or sign. Other shapes are tried first."""
 
 
 def _runs(runner: Runner, function: Function, how_often: HowOften) -> list[tuple[Arguments, Observed]]:
@@ -48,51 +51,89 @@ def _runs(runner: Runner, function: Function, how_often: HowOften) -> list[tuple
         raise DoesNotRun(misfit)
     if not runs or 3 * len(runs) < (1 if how_often == "seldom" else 2) * len(cases):
         raise DoesNotRun
-    if how_often == "always" and any(
-        each.error in ("IndexError", "KeyError", "TypeError") for each in outcomes
-    ):
+    undefined = sum(any(x != x for x in flattened(seen.result).values()) for _, seen in runs)
+    misfits = any(each.error in ("IndexError", "KeyError", "TypeError") for each in outcomes)
+    if how_often == "always" and (misfits or 4 * undefined > len(runs)):
         raise SometimesMisfits
     return runs
-
-
-def _code(runner: Runner, function: Function) -> str:
-    return "\n".join(map(ast.unparse, reached(runner.source, function.name)))
 
 
 def _stops_by_itself(runner: Runner, function: Function) -> bool:
     """It iterates on a model with no tolerance from us, so its result is only near the true one."""
     roles = function.algorithm.roles
-    iterates = re.search(r"^ *(while |break$)", _code(runner, function), re.M)
-    if any("environment(" in text for text in function.calls[0].given.values()):
+    if _plays(function) or not re.search(r"^ *(while |break$)", code_of(runner.source, function.name), re.M):
         return False
-    return bool(iterates) and {"model", "discount"} <= set(roles) and "tolerance" not in roles
+    return {"model", "discount"} <= set(roles) and "tolerance" not in roles
 
 
-def _is_random(runner: Runner, function: Function, runs: Sequence[tuple[Arguments, Observed]]) -> bool:
-    """A rare draw may decide the result, so code that speaks of chance is run many times."""
-    repeats = 20 if re.search(r"rand|rng", _code(runner, function)) else 2
-    for case, seen in runs:
-        again = runner.run(
-            function.name, [attempt(function, case, TURNS, seed=n + 1) for n in range(repeats)]
-        )
-        if any(repr(outcome.value) != repr(tuple(seen)) for outcome in again):
-            return True
-    return False
+def _plays(function: Function) -> bool:
+    return any("environment(" in text for text in function.calls[0].given.values())
+
+
+def _variety(runner: Runner, function: Function, runs: Runs) -> list[int]:
+    """For each case, the most values that an entry takes when it is run again. No case has a tie to draw."""
+    repeats, found = REPEATS if speaks_of_chance(runner.source, function.name) else 2, []
+    for case, _ in runs:
+        untied = nudged(function, case, 1)
+        again = runner.run(function.name, [attempt(function, untied, TURNS, seed=n) for n in range(repeats)])
+        results = [flattened(outcome.value) for outcome in again]
+        paths = {path for result in results for path in result}
+        found.append(max(len({repr(result.get(path)) for result in results}) for path in paths))
+    return found
+
+
+def _sampled(
+    runner: Runner, declared: Declared, function: Function, variety: Sequence[int]
+) -> Declared | None:
+    """If it has few enough results to count how often each comes. Small numbers keep them few and likely."""
+    learns = _plays(function) and {"step_size", "epsilon"} & set(function.algorithm.roles)
+    owner = f"{declared.name.partition('.')[0]}.__init__"
+    code = code_of(runner.source, declared.name) + code_of(runner.source, owner)
+    if learns or _FIXED_SEED.search(code) or 2 * variety.count(REPEATS) > len(variety):
+        return None
+
+    def for_sampling(name: str, text: str) -> str:
+        if "seed" in name.lower() or name == "random_state":
+            return "None"
+        return re.sub(r"^1\.\.\d+$", "1..3", text).replace(" in 1..20", " in 0..8")
+
+    return declared.rewritten(for_sampling)._replace(random=True)
 
 
 def _counts_sweeps(runner: Runner, function: Function, case: Arguments, seen: Observed, part: Part) -> bool:
     """A count of sweeps, or their history, depends on the order of the updates, which students choose."""
     by_role: dict[str, Any] = dict(zip(function.algorithm.roles, case))
-    if "tolerance" not in by_role or not isinstance(part.key, int):
+    if "tolerance" not in by_role:
         return False
     tighter = observe(runner, function, tuple((by_role | {"tolerance": by_role["tolerance"] / 1e4}).values()))
     if tighter.status != "returned":
         return False
-    grows = flattened(tighter.value[0][part.key]).keys() != flattened(seen.result[part.key]).keys()
-    return type(part.value) is int or grows
+    before, after = (
+        (each.attributes | each.arguments).get(str(part.key))
+        if part.changed
+        else each.result
+        if part.key is None
+        else each.result[part.key]
+        for each in (seen, Observed(*tighter.value))
+    )
+    is_a_count = type(part.value) is int and (part.key is not None or before != after)
+    return is_a_count or flattened(before).keys() != flattened(after).keys()
 
 
-def _word(runner: Runner, function: Function, runs: Sequence[tuple[Arguments, Observed]], part: Part) -> str:
+def _judged_parts(runner: Runner, function: Function, runs: Runs, in_place: bool) -> list[Part]:
+    found = {(p.key, p.changed): p for case, seen in runs for p in parts_of(runner, function, case, seen)}
+    first, parts = runs[0][1], [part for part in found.values() if part.value is not None]
+    if first.result is not None and not in_place:  # It may use its arguments as scratch space.
+        parts = [part for part in parts if not part.changed]
+    by_name = [part for part in parts if not part.changed and isinstance(part.key, str)]
+    if not (first.is_an_object or (by_name and "tolerance" in function.algorithm.roles)):
+        parts = [part for part in parts if part not in by_name]
+    elif by_name:
+        parts = [part for part in parts if part.key is not None]
+    return [part for part in parts if not _counts_sweeps(runner, function, *runs[0], part)]
+
+
+def _word(runner: Runner, function: Function, runs: Runs, part: Part) -> str:
     node = runner.source.function(function.name)
     is_listed = isinstance(part.value, list) or (
         isinstance(part.value, dict) and any(isinstance(value, list) for value in part.value.values())
@@ -102,27 +143,35 @@ def _word(runner: Runner, function: Function, runs: Sequence[tuple[Arguments, Ob
     return UNORDERED if not part.changed and (is_a_set or is_said) else EXACT
 
 
+def _varies(runner: Runner, declared: Declared) -> bool:
+    function, answers = compiled(declared), set[str]()
+    solve = answering(function, runner, declared.ties)
+    for arguments in probing.draws(function, QUICK * 8):
+        with suppress(Unsuitable):
+            answers.add(repr(solve(*arguments).entries))
+        if len(answers) > 1:
+            return True
+    return False
+
+
 def settle_own(runner: Runner, declared: Declared, in_place: bool, how_often: HowOften = "mostly") -> Settled:
     function = compiled(declared, trying=True)
+    if "tolerance" in function.algorithm.roles and not iterates(runner.source, function.name):
+        raise DoesNotRun  # Its result would change with the tighter one from which our answers come.
     if _stops_by_itself(runner, function):
         declared = declared._replace(fixed={"tolerance": BUILT_IN_TOLERANCE})
         function = compiled(declared, trying=True)
     runs = _runs(runner, function, how_often)
-    if _is_random(runner, function, runs):
+    variety = [1] if declared.random else _variety(runner, function, runs)
+    is_often_random = 2 * variety.count(1) <= len(variety)
+    if max(variety) > 1 and (is_often_random or weighs_chances(runner.source, function.name)):
+        if sampled := _sampled(runner, declared, function, variety):
+            return settle_own(runner, sampled, in_place, how_often)
         return Settled(declared._replace(algorithm=UNKNOWN), doubt=RANDOM)
-    found = {(p.key, p.changed): p for case, seen in runs for p in parts_of(runner, function, case, seen)}
-    parts = [p for p in found.values() if (p.changed or not isinstance(p.key, str)) and p.value is not None]
-    first = runs[0][1]
-    if first.result is not None and not in_place:  # It may use its arguments as scratch space.
-        parts = [part for part in parts if not part.changed]
-    parts = [part for part in parts if not _counts_sweeps(runner, function, *runs[0], part)]
-    if not parts:
+    if not (parts := _judged_parts(runner, function, runs, in_place)):
         raise DoesNotRun("It returns nothing and changes nothing.")
-    settled = with_results(
-        declared, first.result, parts, [_word(runner, function, runs, part) for part in parts]
-    )
-    function = compiled(settled)
-    function = function._replace(algorithm=function.algorithm._replace(solve=answering(function, runner)))
-    if len({repr(case.answer.entries) for case in probing.probes(function, QUICK * 4)}) < 2:
+    words = [_word(runner, function, runs, part) for part in parts]
+    settled = with_results(declared, runs[0][1].result, parts, words)
+    if not declared.random and not _varies(runner, settled):
         raise DoesNotRun("It gives the same result on every case.")
     return Settled(settled)

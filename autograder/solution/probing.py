@@ -18,7 +18,7 @@ from autograder.solution.mutating import Mutation
 
 FIRST, QUICK = [ORDINARY], [ORDINARY] * 3
 BROAD = [*[ORDINARY] * 8, *(theme for theme in EDGES for _ in range(min(theme.draws, 3)))]
-_TRIES = 60
+_TRIES, _ENOUGH = 60, 3
 
 
 def draws(function: Function, themes: Iterable[Theme]) -> Iterator[Arguments]:
@@ -61,7 +61,9 @@ def mistakes_made(function: Function, results: Sequence[Result]) -> dict[str, st
     predictor = predictor_for(Course("", "", (), [function]), function.name, Suite({}, ""))
     wrong = [result for result in results if result.finding.verdict == "wrong_answer"]
     exact: dict[str, int] = {}
-    for suspect in predictor.suspects if wrong else ():
+    for suspect in predictor.suspects:
+        if not any(predictor.fit((suspect,), *result) == 1 for result in wrong[:_ENOUGH]):
+            continue
         if all(predictor.fit((suspect,), *result) in (1, None) for result in (*wrong, *results)):
             shown = sum(predictor.fit((suspect,), *result) == 1 for result in wrong)
             exact[suspect.name] = max(shown, exact.get(suspect.name, 0))

@@ -5,16 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from autograder.solution.agreeing import agree
+from autograder.solution.agreeing import agree, strain
+from autograder.solution.clues import code_of
 from autograder.solution.declared import STEPPED, needed_roles, roles_given
-from autograder.solution.demos import is_borne_out
+from autograder.solution.doubting import own_guesses
 from autograder.solution.entry import CLASS, LIKE, OWN_ALGORITHM, Declared
 from autograder.solution.guessing import CAP, Context, Guess
-from autograder.solution.hints import BY_DEFAULT, BY_NAME, UNHINTED, WORDS, default_number, hint, snake
+from autograder.solution.hints import BY_DEFAULT, BY_NAME, UNHINTED, hint, snake
 from autograder.solution.loops import steps_of
 from autograder.solution.notation import ENVIRONMENTS, LEFT_OUT, UNKNOWN, Argument, read_argument
-from autograder.solution.prose import is_a_scalar
-from autograder.solution.ranges import own_ranges
 from autograder.solution.slots import Slot, entry, slot_lists
 from autograder.solution.source import SolutionFile
 from autograder.solution.uses import Clues
@@ -22,11 +21,6 @@ from autograder.solution.variants import Variant, variants
 
 DEAREST = 14
 MOST_STEPS = 150_000  # Of the search through one function's guesses.
-# Guesses that mean nothing unless one of our algorithms bears them out.
-_ONLY_FOR_OURS = (
-    r"inverse_temperature|zero|first_action|uniform|one_hot|pull|steps|episode_count|max_steps|planning_steps"
-    r"|\d\.0$"
-)
 _WELL_MIXED = re.compile(r"unichain|irreducible|ergodic|aperiodic", re.I)
 BUILT_IN_TOLERANCE = "0.001"
 _MAY_BE_BUILT_IN = {"tolerance", "discount", "first_visit", "weighted"}
@@ -129,11 +123,19 @@ class Search:
     def _without_role(self, slot: Slot) -> list[tuple[Guess, Argument]]:
         return [(Guess(0, LEFT_OUT), Argument(""))] if slot.clues is None and len(slot.place) > 2 else []
 
+    def _is_spare(self, slot: Slot) -> bool:
+        """A constructor takes numbers that one function has no use for. Any value will do for those."""
+        made = {each.place[:2] for slots in self.slot_lists for each in slots if each.place[-1] == CLASS}
+        is_read = re.search(rf"\.{slot.place[-1]}\b", code_of(self.source, self.name))
+        return slot.place[0] == "made_with" or (slot.place[:2] in made and not is_read)
+
     def _with_spare_values(self, slots: Sequence[Slot]) -> list[Slot]:
-        """A constructor takes numbers that one method has no use for. Any value will do for those."""
+        def by_cost(guesses: Sequence[Guess]) -> list[Guess]:
+            return sorted(guesses, key=lambda guess: guess.cost)
+
         return [
-            slot._replace(guesses=sorted([*slot.guesses, *self._spare(slot)]))
-            if slot.place[0] == "made_with"
+            slot._replace(guesses=by_cost([*self._spare(slot), *slot.guesses]))
+            if self._is_spare(slot)
             else slot
             for slot in slots
         ]
@@ -141,7 +143,8 @@ class Search:
     def _spare(self, slot: Slot) -> list[Guess]:
         if slot.clues is None or slot.clues.arities:
             return []
-        return [Guess(3 if slot.clues.is_table else 1, "0.5" if slot.clues.default is None else LEFT_OUT)]
+        value = "3" if slot.clues.annotation == "int" else "0.5"
+        return [Guess(3 if slot.clues.is_table else 1, value if slot.clues.default is None else LEFT_OUT)]
 
     def _built_in(self, missing: set[str], variant: Variant) -> list[dict[str, str]]:
         """What the function might have built in, for the roles that no argument has."""
@@ -195,54 +198,40 @@ class Search:
             yield from later.pop(total, ())
 
     def _own_options(self, slot: Slot) -> list[tuple[Guess, Argument]]:
-        """Nothing confirms these but that the function runs, so each needs a hint."""
-        hinted = [
-            guess
-            for guess in slot.guesses
-            if guess.cost <= BY_DEFAULT and not re.match(_ONLY_FOR_OURS, guess.text)
-        ]
-        if slot.clues and len(slot.clues.name) == 1:  # One letter may stand for any count.
-            hinted = [guess for guess in hinted if not _is_an_undescribed_size(guess, slot.clues)]
-        if slot.clues and is_a_scalar(slot.clues.described, slot.clues.introduced):
-            hinted = [guess for guess in hinted if guess.text != "state" and "[" not in guess.text]
+        found = (
+            own_guesses(slot.clues, slot.guesses, self.context, self.has_environment) if slot.clues else []
+        )
+        found = found if slot.clues else [each for each in slot.guesses if each.cost <= BY_DEFAULT]
+        if slot.clues and self._is_spare(slot):
+            found += [Guess(UNHINTED + cost, text) for cost, text in self._spare(slot)]
         if _WELL_MIXED.search(
             self.source.text + self.source.notes
         ):  # Only dense distributions are sure to be.
-            hinted = [
-                guess for guess in hinted if not re.match(r"probability|outcomes|gym_|reward\[", guess.text)
-            ]
-        confirmed = self.context.earlier.get(str(slot.place[-1]))
-        if slot.clues and not slot.clues.is_table:
-            hinted = [
-                Guess(cost + 2 * (bool(re.search(r"\[|^episode", text)) and text != confirmed), text)
-                for cost, text in hinted
-            ]
-        if slot.clues:
-            hinted += own_ranges(slot.clues, self.context, self.has_environment)
-            # A default of 0 only switches something off.
-            seen = [*slot.clues.examples, *filter(None, [default_number(slot.clues)])]
-            hinted = [guess for guess in hinted if is_borne_out(guess.text, seen)]
-        if any(guess.text == confirmed for guess in hinted):  # Another shape may run, by broadcasting.
-            hinted = [Guess(cost + 3 * (text != confirmed), text) for cost, text in hinted]
-        if not hinted and slot.clues and slot.clues.default is not None:
-            hinted = [Guess(0, LEFT_OUT)]
-        hinted.sort(key=lambda guess: (guess.cost, guess.text == LEFT_OUT))
-        return [(guess, _argument(slot, guess.text)) for guess in hinted]
+            found = [each for each in found if not re.match(r"probability|outcomes|gym_|reward\[", each.text)]
+        found.sort(key=lambda guess: (guess.cost, guess.text == LEFT_OUT))
+        return [(guess, _argument(slot, guess.text)) for guess in found]
 
     def own(self) -> Iterator[Declared]:
         if self.stepped:
             return
         self.steps = 0
-        ways = [
-            (slots, list(map(self._own_options, slots)))
-            for slots in map(self._with_spare_values, self.slot_lists)
-        ]
-        for total in range(DEAREST):
+        ways = [(slots, list(map(self._own_options, slots))) for slots in self.slot_lists]
+        least = min(
+            (sum(each[0][0].cost for each in options) for _, options in ways if all(options)), default=0
+        )
+        later: dict[int, list[Declared]] = {}
+        for total in range(least, least + DEAREST):
+            yield from later.pop(total, ())
             for slots, options in ways:
                 for choice in self._choices(options, total, frozenset()) if all(options) else ():
-                    texts = [guess.text for guess, _ in choice]
-                    if agree(slots, texts, [argument for _, argument in choice]):
-                        yield self._entry(OWN_ALGORITHM, slots, texts)
+                    texts, arguments = [guess.text for guess, _ in choice], [each for _, each in choice]
+                    if agree(slots, texts, arguments):
+                        declared = self._entry(OWN_ALGORITHM, slots, _with_sizes(texts, arguments))
+                        if wait := strain(slots, texts, arguments):
+                            later.setdefault(total + wait, []).append(declared)
+                        else:
+                            yield declared
+        yield from (declared for total in sorted(later) for declared in later[total])
 
     def unsure(self) -> Declared:
         """With a question mark wherever nothing suggests a shape, or else wherever only a weak hint does."""
@@ -262,5 +251,11 @@ class Search:
         return self._entry(OWN_ALGORITHM, slots, texts)
 
 
-def _is_an_undescribed_size(guess: Guess, clues: Clues) -> bool:
-    return guess.text.endswith("_count") and not re.search(WORDS[guess.text], clues.described, re.I)
+def _with_sizes(texts: Sequence[str], arguments: Sequence[Argument]) -> list[str]:
+    """With no table of ours to count them in, states and actions are as many as the other arguments have."""
+    roles = {role for argument in arguments for role in argument.roles}
+    if roles & {"model", "q_table", "environment"} or {"states", "actions"} & set(texts):
+        return list(texts)
+    sizes = {"state_count": "size of s"} if "values" not in roles else {}
+    sizes |= {"action_count": "size of a"} if not roles & {"row", "counts"} else {}
+    return [sizes.get(text, text) for text in texts]

@@ -43,6 +43,7 @@ class Recorder:
         if not inspect.isgenerator(value) and not hasattr(value, "__next__"):  # Looking would use it up.
             self._keep(name, parameter, value)
         parts = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+        parts = value._asdict() if hasattr(value, "_asdict") else parts
         for key, part in list(parts.items())[:20]:
             if isinstance(key, str) and "." not in parameter:
                 self._note(name, f"{parameter}.{key}", part)

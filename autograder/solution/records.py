@@ -22,6 +22,9 @@ class Record(NamedTuple):
         is_whole = {"p", "s2"} <= set(fields) if "p" in allowed else len(fields) > 1
         if not is_whole or not set(fields) <= allowed or len(set(fields)) < len(fields):
             return ""
+        return self.written(fields)
+
+    def written(self, fields: Sequence[str]) -> str:
         listed = ", ".join(f"{name}={field}" for name, field in zip(self.names, fields))
         return f"{{{listed}}}" if self.is_dict else f"({listed})"
 

@@ -31,6 +31,7 @@ class Runner:
     def __init__(self, source: SolutionFile, interface: Interface) -> None:
         self.source, self.interface = source, interface
         self.turns = 0  # Of all the attempts so far.
+        self.calls = 0
         self._started: tuple[int, Sandbox] | None = None
 
     def _sandbox(self) -> Sandbox:
@@ -57,6 +58,7 @@ class Runner:
 
     def run(self, name: str, attempts: Sequence[Attempt]) -> list[Outcome]:
         outcomes: list[Outcome] = []
+        self.calls += len(attempts)
         while rest := attempts[len(outcomes) :]:  # A batch ends with a crash, and the rest are sent again.
             calls = [pickle.dumps((attempt,)) for attempt in rest]
             batch = Batch(name, calls, CALL_SECONDS, CALL_SECONDS * len(calls), extra_items=2000)

@@ -3,19 +3,29 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from autograder.solution.clues import attribute_clues, parameter_clues, unpackings
-from autograder.solution.entry import CLASS, LIKE, Declared, Place
+from autograder.code.calling.objects import STEP
+from autograder.solution.clues import (
+    attribute_clues,
+    feeding_method,
+    parameter_clues,
+    returned_function,
+    unpackings,
+)
+from autograder.solution.entry import CLASS, LIKE, SECTIONS, THEIRS, Declared, Place
 from autograder.solution.guessing import Context, Guess, guesses
-from autograder.solution.hints import BY_DEFAULT, default_number, hint
+from autograder.solution.hints import BY_DEFAULT, default_number, field_of, hint, snake
 from autograder.solution.notation import ENVIRONMENTS
 from autograder.solution.records import records_of
 from autograder.solution.source import SolutionFile, names_read
 from autograder.solution.uses import Clues
+from autograder.solution.worlds import grid_among, world_of
 
 _GYM_ATTRIBUTES = {"P", "nS", "nA", "observation_space", "action_space"}
+_FED = {"s": "several states[t]", "s2": "several states[t]", "a": "several actions[t]", "done": "flags[t]"}
 _PLAYED_ATTRIBUTES = _GYM_ATTRIBUTES | {"reset", "step", "render", "seed", "close", "np_random"}
 
 
@@ -31,22 +41,38 @@ def context_of(source: SolutionFile, name: str, earlier: dict[str, str]) -> Cont
     in_file = (
         "array" if "numpy" in source.without_demos and not has_dicts else "dict" if has_dicts else "list"
     )
-    defaults = [default_number(clues) for clues in parameter_clues(source, name)]
-    largest = int(max((each or 0 for each in defaults if not isinstance(each, float)), default=0))
+    parameters = parameter_clues(source, name)
+    numbers = [x for clues in parameters for x in (default_number(clues), *clues.examples) if type(x) is int]
     return Context(
-        "array" if uses_numpy else in_file, unpackings(source, name), earlier, largest, records_of(source)
+        "array" if uses_numpy else in_file,
+        unpackings(source, name),
+        earlier,
+        max(numbers, default=0),
+        records_of(source),
+        grid_among(source, parameters),
+        f"{source.said_of(name)}\n\n{source.preamble}",
+        world_of(source, name),
+    )
+
+
+def solves(source: SolutionFile, owner: str) -> bool:
+    """Whether a class is something to write, and not a description of a problem."""
+    methods = " ".join(snake(name) for name in source.definitions if name.startswith(f"{owner}."))
+    return bool(
+        re.search(r"value.?iter|policy.?iter|eval|vpi|policy.?value|\.(update|learn|solve)\b", methods)
     )
 
 
 def model_class(source: SolutionFile, clues: Clues) -> str | None:
     """The file's own class of this object, if it has one."""
-    classes = {name: node for name, node in source.definitions.items() if isinstance(node, ast.ClassDef)}
-    for name, node in classes.items():
-        text = ast.unparse(node)
+    for name in filter(source.lineage, source.definitions):
+        text = "\n".join(map(ast.unparse, source.lineage(name)))
         defines = all(re.search(rf"(self\.|def |\n    ){key}\b", text) for key in clues.attributes)
         if clues.annotation.strip("'\"") == name or (defines and not clues.annotation):
             return name
-    return None
+    read = {key for key in clues.attributes if not key.startswith("_")}
+    fitting = [name for name, fields in source.named_tuples.items() if read <= set(fields)]
+    return max(fitting, key=lambda name: name.lower() == clues.name.lower(), default=None)
 
 
 def _attributes(source: SolutionFile, clues: Clues) -> dict[str, Clues]:
@@ -54,7 +80,7 @@ def _attributes(source: SolutionFile, clues: Clues) -> dict[str, Clues]:
     found = {
         name: Clues(name) for name in re.findall(rf"\b{re.escape(clues.name)}\.(\w+)", source.without_demos)
     }
-    if owner := model_class(source, clues):
+    if (owner := model_class(source, clues)) in source.definitions:
         found |= {
             name: Clues(name)
             for name in re.findall(r"self\.([A-Za-z]\w*)", ast.unparse(source.definitions[owner]))
@@ -82,8 +108,8 @@ def _object_slots(source: SolutionFile, place: Place, clues: Clues, context: Con
     if clues.has_keys:
         yield [settled(LIKE, "dict"), *slots(clues.attributes)]
         return
-    attributes = _attributes(source, clues)
-    if "step" in clues.attributes:
+    attributes, owner = _attributes(source, clues), model_class(source, clues)
+    if "step" in clues.attributes and not (owner and solves(source, owner)):
         others = slots({name: each for name, each in attributes.items() if name not in _PLAYED_ATTRIBUTES})
         others = [
             slot for slot in others if slot.clues or slot.guesses[0].text.startswith(("state", "action"))
@@ -93,17 +119,48 @@ def _object_slots(source: SolutionFile, place: Place, clues: Clues, context: Con
             [Slot((*place, LIKE), None, conventions), *others] if others else [Slot(place, None, conventions)]
         )
         return
-    if "P" in clues.attributes:
+    if "P" in clues.attributes and not (owner and _has_only_fields(source, owner)):
         others = slots({name: each for name, each in attributes.items() if name not in _GYM_ATTRIBUTES})
         yield [settled(LIKE, "gym_env"), *others] if others else [Slot(place, None, [Guess(0, "gym_env")])]
-    if (owner := model_class(source, clues)) and (made_with := parameter_clues(source, owner)):
-        yield [settled(CLASS, owner), *(Slot((*place, c.name), c, guesses(c, context)) for c in made_with)]
-    yield slots(attributes)
+    if owner and (made_with := parameter_clues(source, owner)):
+        if _has_only_fields(source, owner):
+            made_with = [_as_used(field, clues.attributes.get(field.name)) for field in made_with]
+        maker = THEIRS + owner if solves(source, owner) else owner
+        yield [settled(CLASS, maker), *(Slot((*place, c.name), c, guesses(c, context)) for c in made_with)]
+    if not owner or not (solves(source, owner) or owner in source.named_tuples):
+        yield slots(attributes)
+
+
+def _has_only_fields(source: SolutionFile, owner: str) -> bool:
+    return source.function(f"{owner}.__init__") is None
+
+
+def _as_used(field: Clues, use: Clues | None) -> Clues:
+    """A record's field is described by its class, and put to use elsewhere."""
+    if use is None:
+        return field
+    return replace(
+        use,
+        annotation=field.annotation,
+        default=field.default,
+        described=field.described or use.described,
+        is_table=field.is_table or use.is_table,
+    )
 
 
 def _slots(source: SolutionFile, place: Place, clues: Clues, context: Context) -> list[list[Slot]]:
     """The ways to describe one parameter: as a whole, or as an object with several lines."""
     is_generator = hint("generator", clues) < BY_DEFAULT
+    fields = [field_of(name) for name in clues.attributes]
+    if {"s", "r"} <= set(fields) <= set(STEP) and not any(
+        each.is_table for each in clues.attributes.values()
+    ):
+        steps = [
+            record.notation(set(STEP))
+            for record in context.records
+            if set(clues.attributes) <= set(record.names)
+        ]
+        return [[Slot(place, None, [Guess(0, f"step of {text}") for text in steps if text])]]
     if clues.attributes and not is_generator:
         return list(_object_slots(source, place, clues, context))
     return [[Slot(place, clues, guesses(clues, context))]]
@@ -120,18 +177,37 @@ def slot_lists(source: SolutionFile, name: str, context: Context) -> list[list[S
             "holding": attribute_clues(source, name),
             **sections,
         }
+    if returned_function(source, name):
+        sections["then"] = parameter_clues(source, name, of_result=True)
     ways = [
         _slots(source, (section, c.name), c, context) for section, clues in sections.items() for c in clues
     ]
-    return [[slot for way in choice for slot in way] for choice in islice(product(*ways), 9)]
+    found = [[slot for way in choice for slot in way] for choice in islice(product(*ways), 9)]
+    if owner and (feeding := feeding_method(source, name)):
+        history = list(_history(source, feeding))
+        return [
+            [*(slot for slot in slots if slot.place[0] != "holding"), *history] for slots in found
+        ] + found
+    return found
+
+
+def _history(source: SolutionFile, method: str) -> Iterator[Slot]:
+    """A list of what to pass for each of its arguments."""
+    for clues in parameter_clues(source, method):
+        is_a_step = (
+            re.fullmatch(r"transition|experience|step|item|sample", clues.name) and not clues.is_in_arithmetic
+        )
+        field = "" if clues.is_in_arithmetic and not clues.is_index else field_of(clues.name)
+        text = "episode of (s, a, r, s2, done)" if is_a_step else _FED.get(field, "numbers[t] in -5.0..5.0")
+        yield Slot(("after", method.partition(".")[2], clues.name), None, [Guess(0, text)])
 
 
 def entry(name: str, algorithm: str, slots: Sequence[Slot], texts: Sequence[str]) -> Declared:
-    sections: dict[str, dict[str, Any]] = {"arguments": {}, "made_with": {}, "holding": {}}
+    sections: dict[str, Any] = {section: {} for section in SECTIONS}
     for slot, text in zip(slots, texts):
         section, parameter, *attribute = slot.place
         if attribute:
             sections[section].setdefault(parameter, {})[attribute[0]] = text
         else:
             sections[section][parameter] = text
-    return Declared(name, algorithm, sections["arguments"], sections["made_with"], sections["holding"])
+    return Declared(name, algorithm)._replace(**sections)

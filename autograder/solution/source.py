@@ -5,8 +5,10 @@ import json
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from importlib.util import decode_source
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -61,7 +63,7 @@ def modules_in(statement: ast.AST) -> Iterator[str]:
             yield node.module.partition(".")[0]
 
 
-def parameters_of(function: ast.FunctionDef) -> list[tuple[ast.arg, ast.expr | None]]:
+def parameters_of(function: ast.FunctionDef | ast.Lambda) -> list[tuple[ast.arg, ast.expr | None]]:
     """Each with its default, and without `self`."""
     given = function.args
     positional = [*given.posonlyargs, *given.args]
@@ -101,8 +103,73 @@ class SolutionFile:
     def notes(self) -> str:
         """Its comments that stand alone, and a notebook's text."""
         comments = re.findall(r"^#(?! %% )(.*)", self.text, re.M)
+        return "\n".join([*comments, *(text for kind, text in self._cells if kind == "markdown")])
+
+    @cached_property
+    def _cells(self) -> list[tuple[str, str]]:
         cells = json.loads(self.content).get("cells", ()) if self.file.is_notebook else ()
-        return "\n".join([*comments, *("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")])
+        return [(cell["cell_type"], "".join(cell["source"])) for cell in cells]
+
+    def comment_beside(self, node: ast.stmt | ast.arg) -> str:
+        """The one that ends its last line."""
+        rest = self.text.split("\n")[(node.end_lineno or 1) - 1].encode()[node.end_col_offset :].decode()
+        found = re.match(r"[\s,]*(?:=[^#,]*,?\s*)?#(.*)", rest)
+        return found[1] if found else ""
+
+    def said_of(self, name: str, with_comments: bool = True) -> str:
+        """A definition's docstring and comments, with the comments or the notebook's text just above it."""
+        node = self.function(name) or self.definitions.get(name)
+        if node is None:
+            return ""
+        lines = self.text.split("\n")
+        above = takewhile(lambda line: re.match(r"\s*(#(?! %% )|@)", line), lines[: node.lineno - 1][::-1])
+        inside = lines[node.lineno - 1 : node.end_lineno] if isinstance(node, ast.FunctionDef) else []
+        comments = re.findall(r"(?:^|\s)#+ ?(.*)", "\n".join([*list(above)[::-1], *inside]))
+        cell = re.match(r"cell (\d+)", self.place(node.lineno))
+        earlier = self._cells[: int(cell[1]) - 1][::-1] if cell else []
+        texts = [text for _, text in takewhile(lambda each: each[0] == "markdown", earlier)]
+        return "\n\n".join(
+            filter(None, [ast.get_docstring(node), "\n".join(comments) * with_comments, *texts[::-1]])
+        )
+
+    @cached_property
+    def preamble(self) -> str:
+        """What is said of the whole file: its docstring, and the comments or text with which it opens."""
+        first = min((node.lineno for node in self.definitions.values()), default=1)
+        opening = re.sub(r"(?m)(^#.*\n)+\Z", "", "\n".join([*self.text.split("\n")[: first - 1], ""]))
+        texts = [text for kind, text in self._cells[:1] if kind == "markdown"]
+        comments = "\n".join(re.findall(r"^#(?! %% )(.*)", opening, re.M))
+        return "\n\n".join([ast.get_docstring(self.tree) or "", comments, *texts])
+
+    @cached_property
+    def constants(self) -> dict[str, Any]:
+        """The top-level names that are given a plain value."""
+        found = {}
+        for node in self.tree.body:
+            with suppress(ValueError, TypeError, RecursionError):
+                if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+                    (name,) = names_bound([node])
+                    found[name] = ast.literal_eval(node.value)
+        return found
+
+    @cached_property
+    def named_tuples(self) -> dict[str, list[str]]:
+        """Those that `namedtuple` makes, with their fields."""
+        return {
+            ast.unparse(node.targets[0]): re.findall(r"\w+", ast.unparse(node.value.args[1]))
+            for node in self.tree.body
+            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call) and node.value.args[1:]
+            if ast.unparse(node.value.func).endswith("namedtuple")
+        }
+
+    def lineage(self, owner: str) -> list[ast.ClassDef]:
+        """A class, and then those of the file from which it inherits."""
+        node = self.definitions.get(owner)
+        if not isinstance(node, ast.ClassDef):
+            return []
+        bases = [self.definitions.get(ast.unparse(base)) for base in node.bases]
+        earlier = [base.name for base in bases if base and base.lineno < node.lineno]
+        return [node, *(each for base in earlier for each in self.lineage(base))]
 
     @cached_property
     def public(self) -> Collection[str]:
@@ -142,10 +209,8 @@ class SolutionFile:
     def function(self, name: str) -> ast.FunctionDef | None:
         """A method may be inherited from another class of the file."""
         owner, _, method = name.rpartition(".")
-        node, parent = self.definitions.get(name), self.definitions.get(owner)
-        if node is None and isinstance(parent, ast.ClassDef):
-            bases = [base.id for base in parent.bases if isinstance(base, ast.Name) and base.id != owner]
-            return next(filter(None, (self.function(f"{base}.{method}") for base in bases)), None)
+        spellings = [name, *(f"{base.name}.{method}" for base in self.lineage(owner))]
+        node = next(filter(None, map(self.definitions.get, spellings)), None)
         return node if isinstance(node, ast.FunctionDef) else None
 
     def needed_by(self, names: Iterable[str]) -> list[ast.stmt]:

@@ -16,9 +16,8 @@ from autograder.solution.hints import snake
 from autograder.solution.loops import steps_of
 from autograder.solution.matching import Matcher
 from autograder.solution.observing import Settled
-from autograder.solution.proposals import FAMILY_WORDS
 from autograder.solution.running import Runner
-from autograder.solution.slots import model_class
+from autograder.solution.slots import model_class, solves
 from autograder.solution.source import (
     SolutionFile,
     is_import,
@@ -28,7 +27,7 @@ from autograder.solution.source import (
     outside_modules,
     parameters_of,
 )
-from autograder.solution.widening import with_named_states, with_sparse_tables, with_stale_terminals
+from autograder.solution.widening import with_named_states, with_sparse_tables, with_stated_demands
 
 MOST_FUNCTIONS = 60
 _DEMO = re.compile(
@@ -37,7 +36,10 @@ _DEMO = re.compile(
 _BUILDER = re.compile(
     r"(make|build|create|load|random|generate|new)_.*(env|mdp|world|grid|model|chain|problem|lake|walk).*"
 )
-_GIVEN = re.compile(r"\W*(given|provided)( to students| for you| code| helper)?\s*[.:;)\]-]", re.I)
+_GIVEN = re.compile(
+    r"(\A|\n\n)\W*(given|provided)( to students| for you| code| helper)?\s*([.:;,)\]-]|$)", re.I | re.M
+)
+_MARKED = re.compile(r"(BEGIN|START).?(SOLUTION|(YOUR.)?CODE)|YOUR.CODE|SOLUTION.(BEGIN|START)")
 _NEVER_NEEDED = {"matplotlib", "seaborn", "tqdm", "IPython"}
 
 
@@ -53,8 +55,25 @@ def _methods(source: SolutionFile, owner: str) -> list[str]:
 
 
 def _said_to_be_given(source: SolutionFile) -> set[str]:
-    docs = {name: ast.get_docstring(node) or "" for name, node in source.definitions.items()}
-    return {name for name, doc in docs.items() if "." not in name and _GIVEN.match(doc)}
+    return {name for name in source.definitions if _GIVEN.search(source.said_of(name))}
+
+
+def _helpers(source: SolutionFile, names: Sequence[str]) -> set[str]:
+    """Functions that the file does not set as exercises, where it marks or describes those that it does."""
+    functions = {name: source.definitions[name] for name in names}
+    texts = {name: ast.get_source_segment(source.text, node) or "" for name, node in functions.items()}
+    marked = {name for name in names if _MARKED.search(texts[name])}
+    if len(marked) > 1:
+        return {name for name in names if name not in marked and "." not in name}
+    called = {node.name for name in names for node in reached(source, name)[1:]}
+    bare = {
+        name
+        for name in names
+        if not source.said_of(name)
+        and not re.search(rf"\b{name}\b[`(]|`{name}", source.preamble + source.notes)
+    }
+    plain = {name for name in bare if "." not in name}
+    return plain if len(names) - len(bare) > 1 and plain <= called else set()
 
 
 def _model_classes(source: SolutionFile) -> set[str]:
@@ -72,14 +91,7 @@ def _model_classes(source: SolutionFile) -> set[str]:
         elif "." not in name:
             objects = [clues for clues in parameter_clues(source, name) if clues.attributes]
             found |= {owner for clues in objects if (owner := model_class(source, clues))}
-    solving = "|".join(
-        FAMILY_WORDS[family] for family in ("value_iteration", "policy_iteration", "policy_evaluation")
-    )
-    return _said_to_be_given(source) | {
-        name
-        for name in found
-        if not re.search(rf"{solving}|\.(update|learn|solve)\b", " ".join(map(snake, _methods(source, name))))
-    }
+    return _said_to_be_given(source) | {name for name in found if not solves(source, name)}
 
 
 def _exercises(source: SolutionFile, models: set[str]) -> Iterator[str]:
@@ -126,6 +138,7 @@ def _given(source: SolutionFile, graded: Sequence[str], models: set[str]) -> lis
         name
         for name in source.definitions
         if name in {*models, *builders}
+        and "." not in name
         and not names_bound(source.needed_by([name]))
         & (solving | source.definitions.keys() - models - set(builders) - private)
     ]
@@ -133,6 +146,11 @@ def _given(source: SolutionFile, graded: Sequence[str], models: set[str]) -> lis
     shared = helpers & names_bound(source.needed_by(solving)) - names_bound(source.needed_by(models))
     given = [name for name in given if not names_bound(source.needed_by([name])) & shared]
     given += sorted(names_bound(source.needed_by(given)) & private)
+    given += [
+        name
+        for name in source.definitions
+        if "." in name and name in models and name.partition(".")[0] in solving
+    ]
     for owner in sorted(solving):
         constructor = source.definitions.get(f"{owner}.__init__")
         only_stores = constructor and len(reached(source, f"{owner}.__init__")) == 1
@@ -142,7 +160,10 @@ def _given(source: SolutionFile, graded: Sequence[str], models: set[str]) -> lis
             and not any(isinstance(node, ast.While | ast.For) for node in ast.walk(constructor))
         ):
             given.append(f"{owner}.__init__")
-    return [*_constants(source, [name for name in (*graded, *given) if name in source.definitions]), *given]
+    constants = _constants(source, [name for name in (*graded, *given) if name in source.definitions])
+    return list(
+        dict.fromkeys([*(name for name in source.named_tuples if name in models), *constants, *given])
+    )
 
 
 def _packages(source: SolutionFile, names: Sequence[str]) -> list[str]:
@@ -173,6 +194,8 @@ def _shapes_in(declared: Declared) -> dict[str, str]:
 def survey(source: SolutionFile) -> Survey:
     models = _model_classes(source)
     names = list(_exercises(source, models))
+    helpers = _helpers(source, names)
+    names = [name for name in names if name not in helpers]
     if not names:
         raise UsageError(f"{source.path} defines no public function or method that takes arguments.")
     if len(names) > MOST_FUNCTIONS:
@@ -200,8 +223,8 @@ def survey(source: SolutionFile) -> Survey:
         ):
             found[name] = matcher, Matcher(source, runner, name, earlier).settle()
     matchers = [matcher for matcher, _ in found.values()]
-    widened = [with_stale_terminals(m, with_sparse_tables(m, settled)) for m, settled in found.values()]
-    functions = with_named_states(source, matchers, widened)
+    widened = with_named_states(source, matchers, [with_sparse_tables(*each) for each in found.values()])
+    functions = list(map(with_stated_demands, matchers, widened))
     top_level = [name for name in source.definitions if "." not in name]
     kept = {name.partition(".")[0] for name in (*names, *given)}
     return Survey(functions, given, packages, [name for name in top_level if name not in kept])

@@ -17,7 +17,7 @@ _TAKING_TABLES = {
     "len", "zip", "enumerate", "reversed", "sorted", "list", "dict", "set", "asarray", "array", "dot",
     "outer", "Counter", "bincount", "cumsum", "convolve", "solve", "zeros_like", "argsort", "diff",
 }  # fmt: skip
-_REDUCING = {"sum", "max", "min", "mean", "std", "argmax", "argmin", "prod", "norm", "median", "all", "any"}
+REDUCING = {"sum", "max", "min", "mean", "std", "argmax", "argmin", "prod", "norm", "median", "all", "any"}
 _SAME_ITEMS = {"asarray", "array", "list", "dict", "reversed", "sorted"}
 _SAME_OBJECT = ("unwrapped", "env")
 _DEEPEST = 8
@@ -39,6 +39,8 @@ class Clues:
     attributes: dict[str, "Clues"] = field(default_factory=dict)
     introduced: str = ""  # The words before its name in a docstring.
     is_in_arithmetic: bool = False
+    is_reduced: bool = False  # With others, it goes into a sum or a mean.
+    is_list: bool = False  # It is joined to a list.
     has_keys: bool = False  # Its attributes are the keys of a dict.
     is_whole: bool = False  # It counts: range() or a slice takes it.
     is_tested: bool = False  # For truth, or for what is in it.
@@ -47,7 +49,19 @@ class Clues:
     item: "Clues | None" = None  # Of what a loop over it gives.
     unpacked: list[str] = field(default_factory=list)  # The names that it is taken apart into.
     compared: list[str] = field(default_factory=list)  # Words that it is compared with.
+    options: list[Any] = field(default_factory=list)  # The keys of a constant of the file that it indexes.
+    called_with: list[list[str]] = field(default_factory=list)
+    indexes: set[tuple[str, int]] = field(
+        default_factory=set
+    )  # Which index of which table it, or an entry, is.
+    is_searched: bool = False  # For an item, with `in`.
+    is_matched: bool = False  # With `==` or `!=`.
+    described_elsewhere: str = ""  # What another function's docstring says of a parameter of this name.
+    holds_indices: bool = False  # Its entries index something else.
     examples: list[Any] = field(default_factory=list)  # What the file's own calls pass.
+
+    def with_items(self) -> list["Clues"]:
+        return [self, *(self.item.with_items() if self.item else ())]
 
     def of_items(self) -> "Clues":
         self.item = self.item or Clues("")
@@ -81,6 +95,8 @@ class Reader:
         if isinstance(parent, ast.Compare):
             others = [getattr(each, "elts", [each]) for each in (parent.left, *parent.comparators)]
             words = [each.value for listed in others for each in listed if isinstance(each, ast.Constant)]
+            clues.is_searched |= isinstance(parent.ops[0], ast.In | ast.NotIn) and node is not parent.left
+            clues.is_matched |= isinstance(parent.ops[0], ast.Eq | ast.NotEq) and 0 not in words
             clues.compared += [word for word in words if isinstance(word, str)]
         if isinstance(parent, ast.Attribute):
             self._attribute(scope, parent, clues)
@@ -89,17 +105,32 @@ class Reader:
             self._use(scope, parent, clues.attributes.setdefault(key, Clues(key)))
         elif isinstance(parent, ast.Subscript) and parent.value is node:
             self._indexed(scope, parent, clues)
-        elif isinstance(parent, ast.Subscript) or isinstance(self.parents.get(parent), ast.Subscript):
-            clues.is_index |= isinstance(parent, ast.Subscript | ast.Tuple)
+        elif place := self._place_indexed(node):
+            clues.is_index = True
+            clues.indexes.add(place)
+            table = None if place[1] else self.source.constants.get(place[0])
+            if isinstance(table, dict | list | tuple) and not clues.options:
+                clues.options = list(table if isinstance(table, dict) else range(len(table)))
+        elif isinstance(parent, ast.BinOp) and self._place_indexed(parent):
+            pass  # As in values[t + 1], which shows neither an index nor an amount.
         elif isinstance(parent, ast.Call) and parent.func is node:
             clues.arities.add(len(parent.args) + len(parent.keywords))
+            clues.called_with.append(_indices(ast.Tuple(parent.args)))
+            self._use(scope, parent, clues.of_items())
         elif isinstance(parent, ast.Call | ast.keyword):
             self._passed(scope, node, clues)
         elif isinstance(parent, ast.For | ast.comprehension) and parent.iter is node:
             clues.is_table = True
-            self._stored(scope, parent.target, clues.of_items())
+            if _is_looked_up(scope, spelling(node), spelling(parent.target)):
+                clues.is_dict = True
+            else:
+                self._stored(scope, parent.target, clues.of_items())
         elif isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.MatMult):
             clues.is_table = clues.is_array = clues.is_in_arithmetic = True
+        elif isinstance(parent, ast.BinOp) and ast.List in (type(parent.left), type(parent.right)):
+            clues.is_whole |= isinstance(parent.op, ast.Mult)
+            clues.is_list |= isinstance(parent.op, ast.Add)
+            clues.is_table |= clues.is_list
         elif isinstance(parent, ast.BinOp):
             clues.is_in_arithmetic = True
         elif isinstance(parent, ast.Assign):
@@ -110,6 +141,18 @@ class Reader:
             targets = getattr(whole.targets[0], "elts", [])
             if len(targets) == len(parent.elts):
                 self._stored(scope, targets[parent.elts.index(node)], clues)  # type: ignore[arg-type]
+
+    def _place_indexed(self, node: ast.AST) -> tuple[str, int] | None:
+        """The table of which it is an index, and which of its indices."""
+        whole = self.parents[node] if isinstance(self.parents[node], ast.Tuple) else node
+        lookup = self.parents[whole]
+        if not isinstance(lookup, ast.Subscript) or lookup.slice is not whole:
+            return None
+        table, place = lookup.value, getattr(whole, "elts", [node]).index(node) if whole is not node else 0
+        while isinstance(table, ast.Subscript):
+            place += len(_indices(table.slice))
+            table = table.value
+        return spelling(table), place
 
     def _counts(self, node: ast.AST) -> bool:
         parent = self.parents[node]
@@ -175,6 +218,11 @@ class Reader:
             levels.append(_indices(node.slice))
         clues.indexings.append(levels)
         clues.is_tested |= _is_tested(node, outer)
+        if levels[1:] or levels[0][1:]:  # Otherwise `item` has this.
+            entry = Clues("")
+            self._use(scope, node, entry)
+            clues.indexes |= entry.indexes
+            clues.holds_indices |= entry.is_index
         if len(levels) == len(levels[0]) == 1:
             self._use(scope, node, clues if ":" in levels[0][0] else clues.of_items())
         clues.is_table = True
@@ -186,7 +234,7 @@ class Reader:
         function = spelling(call.func).rpartition(".")[2]
         if not (places := [i for i, argument in enumerate(call.args) if argument is node]):
             return
-        is_reduced = function in _REDUCING and len(call.args) == 1
+        is_reduced = function in REDUCING and len(call.args) == 1
         if function in _TAKING_TABLES or is_reduced:
             clues.is_table = True
             clues.least_axes = max(clues.least_axes, _axes_named(call))
@@ -218,10 +266,17 @@ class Reader:
             }
             for name in names:
                 if passed.get(name) is node:
-                    clues.described += " " + described(name, ast.get_docstring(callee) or "") * (
-                        not clues.described.strip()
-                    )
+                    docs = (ast.get_docstring(callee) or "", self.source.preamble)
+                    if not clues.described.strip():
+                        clues.described = next(filter(None, (described(name, doc) for doc in docs)), "")
                     self.follow(callee, name, clues)
+
+
+def _is_looked_up(scope: ast.AST, table: str, key: str) -> bool:
+    lookups = (node for node in ast.walk(scope) if isinstance(node, ast.Subscript))
+    return bool(table and key) and any(
+        (spelling(n.value), spelling(n.slice)) == (table, key) for n in lookups
+    )
 
 
 def _word_in(node: ast.Subscript) -> str:
@@ -247,7 +302,10 @@ def _axes_up_to(axis: ast.AST) -> int:
 
 def _axes_named(call: ast.Call) -> int:
     """With only one axis, there would be no need to name it."""
-    return max((max(2, _axes_up_to(each.value)) for each in call.keywords if each.arg == "axis"), default=0)
+    axes = [each.value for each in call.keywords if each.arg == "axis"]
+    if isinstance(call.func, ast.Attribute) and call.func.attr in REDUCING:  # As in X.max(1).
+        axes += [each for each in call.args[:1] if isinstance(each, ast.Constant)]
+    return max((max(2, _axes_up_to(axis)) for axis in axes), default=0)
 
 
 def spelling(node: ast.AST) -> str:
@@ -257,4 +315,6 @@ def spelling(node: ast.AST) -> str:
 
 
 def _indices(node: ast.AST) -> list[str]:
-    return [ast.unparse(index) for index in (node.elts if isinstance(node, ast.Tuple) else [node])]
+    """`step.action` counts as `action`."""
+    indices = node.elts if isinstance(node, ast.Tuple) else [node]
+    return [index.attr if isinstance(index, ast.Attribute) else ast.unparse(index) for index in indices]

@@ -1,23 +1,22 @@
 """Harder inputs that the solution copes with, and that students' code must therefore cope with too."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+from autograder.solution.clues import code_of
 from autograder.solution.declared import can_reward_terminals, compiled
 from autograder.solution.entry import OWN_ALGORITHM, BadEntry, Declared
 from autograder.solution.matching import Matcher
 from autograder.solution.observing import Settled
 from autograder.solution.own import DoesNotRun, settle_own
 from autograder.solution.source import SolutionFile
+from autograder.solution.stated import Stated
 
 _NUMBERED = re.compile(r"\b(ints?|integers?|indices|index|numbered|absorb\w*)\b|(?<!_ in )range\(", re.I)
-_ENDING, _NOTHING = (
-    r"\b(done|terminated)\b",
-    r"\b(nothing|no (future|further|more|value|reward|bootstrap)|ignor|not bootstrap|dropped)",
-)
-_FLAG_EXPLAINED = re.compile(rf"{_NOTHING}[^.]{{0,80}}{_ENDING}|{_ENDING}[^.]{{0,80}}{_NOTHING}", re.I)
 _NONE_AT_TERMINALS = re.compile(r"None\W+(for|at|if|in)\b[^.]{0,30}(terminal|end state)")
+_A_TABLE = re.compile(r"^\w[\w ]*\[|^gym_(table|env)|^(episodes?|rows) of| for each ")
 _UNSEEN = re.compile(r"unseen|missing|absent|not (yet )?seen", re.I)
 
 
@@ -56,16 +55,60 @@ def with_named_states(
     return [Settled(each) for each in named]
 
 
-def with_stale_terminals(matcher: Matcher, settled: Settled) -> Settled:
-    """Where the file says what the flag means, a solution that ignores it is wrong. Zeros would hide that."""
-    declared = settled.declared._replace(stale_terminals=True)
-    is_explained = _FLAG_EXPLAINED.search(matcher.source.text + matcher.source.notes)
-    if settled.doubt or settled.warning or not is_explained:
+def _demands(stated: Stated, declared: Declared) -> Iterator[dict[str, Any]]:
+    """Changes to the entry, for what its text demands and its arguments can put to the test."""
+    algorithm, texts = compiled(declared).algorithm, " ".join(text for _, text in declared.lines())
+    is_own, has_model = declared.algorithm == OWN_ALGORITHM, "model" in algorithm.roles
+    tables = [
+        name
+        for name, given in declared.arguments.items()
+        if name not in declared.changes and (not isinstance(given, str) or _A_TABLE.search(given))
+    ]
+    if unchanged := stated.left_alone(tables):
+        yield {"unchanged": unchanged}
+    if algorithm.loop:
+        return
+    passes_values = "values" in algorithm.roles
+    if has_model and not is_own and re.search(r"gym_|done", texts) and stated.explains_done(passes_values):
+        yield {"stale_terminals": True}
+    if (
+        is_own
+        and re.search(r"gym_(table|env)|outcomes|rows of", texts)
+        and stated.allows_impossible_outcomes()
+    ):
+        yield {"impossible_outcomes": True}
+    if not has_model and stated.forbids_overflow():
+        yield {"large_numbers": True}
+    chooses = re.search(
+        r"argm[ai][xn]|argsort|key=|\.index\(|isclose|if .*[<>]|==", code_of(stated.source, declared.name)
+    )
+    if (chooses or not is_own) and (rule := stated.tie_rule()):
+        yield {"ties": rule}
+
+
+def with_stated_demands(matcher: Matcher, settled: Settled) -> Settled:
+    """Each only if the solution itself meets it."""
+    if settled.doubt or settled.warning or settled.declared.random:
         return settled
-    takes = compiled(declared).algorithm.roles
-    if declared.algorithm == OWN_ALGORITHM or not {"model", "values"} <= set(takes):
-        return settled
-    return Settled(declared) if _holds(matcher, declared) else settled
+    stated, declared = Stated(matcher.source, matcher.name), settled.declared
+    for changes in _demands(stated, declared):
+        if _holds(matcher, stricter := declared._replace(**changes)):
+            declared = stricter
+        elif (
+            changes == {"ties": "shared"}
+            and declared.returns == "policy"
+            and "tolerance" not in compiled(declared).algorithm.roles
+        ):
+            with suppress(BadEntry, DoesNotRun):  # Our answer would take any one of the tied actions.
+                declared = matcher.as_own(stricter).declared
+    algorithm = compiled(declared).algorithm
+    if algorithm.loop or algorithm.iterates or ("model" in algorithm.roles and not declared.named):
+        return Settled(declared)  # Its discount is below 1 already, or is not drawn.
+
+    def as_stated(name: str, text: str) -> str:
+        return "discount in 0.1..0.9" if text == "discount" and stated.is_below_one(name) else text
+
+    return Settled(declared.rewritten(as_stated))
 
 
 def with_sparse_tables(matcher: Matcher, settled: Settled) -> Settled:

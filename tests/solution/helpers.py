@@ -55,3 +55,7 @@ def edited(folder, *changes):
 
 def marked(assignment, source):
     return graded(textwrap.dedent(source), assignment=assignment, name="homework.py")
+
+
+def lost(assignment, source):
+    return {check.name for check in marked(assignment, source).checks if check.score < check.points}

@@ -188,4 +188,4 @@ def test_a_choice_that_is_only_sometimes_random_is_not_judged_by_seed(tmp_path):
         return int(np.argmax(np.random.beta(np.asarray(successes) + 1, np.asarray(failures) + 1)))
     """
     (thompson,) = surveyed(tmp_path, source).functions
-    assert "random" in thompson.doubt
+    assert thompson.declared.random and not thompson.doubt

@@ -2,17 +2,13 @@
 
 import pytest
 
-from tests.solution.helpers import marked, settled, started
+from tests.solution.helpers import lost, settled, started
 
 
 def arguments(folder, source):
     (found,) = settled(folder, source).values()
     assert not found.doubt and not found.warning
     return found.declared.arguments
-
-
-def lost(assignment, source):
-    return {check.name for check in marked(assignment, source).checks if check.score < check.points}
 
 
 @pytest.mark.parametrize(
