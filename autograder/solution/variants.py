@@ -130,6 +130,7 @@ def _whole_table(algorithm: Algorithm) -> Algorithm:
         shape="q_table" if is_q else "values",
         solve=None,
         working=worked,
+        properties=(),  # They speak of the one number.
         returns="",
         like=algorithm.like or [algorithm.definition],
     )
