@@ -61,6 +61,7 @@ def _entry(settled: Settled) -> Iterator[str]:
         "after": declared.after,
         "arguments": declared.arguments,
         "then": declared.then,
+        "also_as": declared.also_as,
         "unchanged": declared.unchanged,
         "steps": declared.steps,
         "fixed": declared.fixed,
@@ -97,7 +98,8 @@ def _is_a_range(text: str) -> bool:
 def _demands(declared: Declared) -> Iterator[str]:
     yield from [f"leave {', '.join(declared.unchanged)} unchanged"] if declared.unchanged else []
     if declared.ties:
-        yield "keep all tied choices" if declared.ties == "shared" else f"give ties to the {declared.ties}"
+        rules = {"shared": "keep all tied choices", "random": "break ties at random"}
+        yield rules.get(declared.ties, f"give ties to the {declared.ties}")
     yield from ["heed `done`"] if declared.stale_terminals else []
     yield from ["cope with outcomes of probability 0"] if declared.impossible_outcomes else []
     yield from ["not overflow"] if declared.large_numbers else []

@@ -41,7 +41,7 @@ class FunctionSpec(Strict):
     """The model also lists outcomes of probability 0."""
     large_numbers: bool = False
     """Some cases have values so large that their exp() overflows."""
-    ties: Literal["any", "first", "last", "shared"] = "any"
+    ties: Literal["any", "first", "last", "shared", "random"] = "any"
     """Which of exactly tied choices must be taken."""
     random: bool = False
     """With `algorithm: own`: it is called many times, and judged by how often it gives each result."""
@@ -55,6 +55,8 @@ class FunctionSpec(Strict):
     """The role and shape of each argument, in order."""
     then: _Given = Field(default_factory=dict)
     """For a function that returns a function: the arguments with which that one is called."""
+    also_as: dict[str, str] = Field(default_factory=dict)
+    """Other containers to try if a student's code raises, such as `V: array or dict`."""
     unchanged: list[str] = Field(default_factory=list)
     """The arguments that must be left as they were."""
     fixed: dict[str, str] = Field(default_factory=dict)

@@ -22,6 +22,12 @@ from autograder.solution.notation import LEFT_OUT, OWN, Argument
 from autograder.solution.teaching import Teaching
 from autograder.solution.variants import Variant
 
+_TWO_BEST = "{{a: float(i < 2) for i, a in enumerate({0})}} if len({0}) > 1 else None"
+_TIED = {
+    "greedy_policy": {"row": _TWO_BEST.format("row")},
+    "epsilon_greedy_action": {"q": _TWO_BEST.format("q"), "epsilon": "0.0", "steps": "1"},
+}
+
 
 def _placeholders(named: bool, present: Sequence[str]) -> dict[str, str]:
     def first(options: Mapping[str, str]) -> str:
@@ -207,6 +213,15 @@ class CallWriter:
         }
         return tables if self.declared.algorithm != OWN_ALGORITHM else {}
 
+    def _tied(self) -> dict[str, str]:
+        if self.declared.ties != "random":
+            return {}
+        if self.variant.results != ("action",) or self.variant.family not in _TIED:
+            raise BadEntry(
+                ("ties",), "this rule is only for a greedy or epsilon-greedy choice of one action."
+            )
+        return _TIED[self.variant.family]
+
     def call(self) -> Call:
         declared, returned = self.declared, self.declared.results()
         is_ours, order = declared.algorithm != OWN_ALGORITHM, self.variant.results
@@ -237,5 +252,13 @@ class CallWriter:
                 read = f"accounted({read}, {self._environment()}, {word!r}, {reported})"
         owner = declared.name.partition(".")[0]
         when = f"not keeps(student.{owner}, {self.teaching.table!r})" if self.teaching else ""
-        call = Call(code, self.variables, read, when, unchanged=self._unchanged(), paying=self._paying())
+        call = Call(
+            code,
+            self.variables,
+            read,
+            when,
+            unchanged=self._unchanged(),
+            paying=self._paying(),
+            tied=self._tied(),
+        )
         return call._replace(draws=STUDENTS_DRAWS) if declared.random else call

@@ -23,6 +23,7 @@ from autograder.code.declaring.names import Name, exactly
 from autograder.code.declaring.themes import Rewards
 from autograder.solution import demanding
 from autograder.solution.call_writing import CallWriter
+from autograder.solution.containers import retries
 from autograder.solution.entry import EXACT, OWN_ALGORITHM, BadEntry, Declared, Place, own_name
 from autograder.solution.loops import LENIENCIES, accepting
 from autograder.solution.notation import (
@@ -239,7 +240,7 @@ def _loop(declared: Declared, given: Mapping[Place, Argument], algorithm: Algori
         raise BadEntry(("fixed",), "the numbers of a loop must be among its arguments.")
     if unknown := [word for word in declared.accepts if word not in LENIENCIES]:
         raise BadEntry(("accepts",), f"there is no {unknown[0]!r}. {suggestion(unknown[0], LENIENCIES)}")
-    if declared.ties:
+    if declared.ties and declared.ties != "random":
         raise BadEntry(("ties",), "a loop may break its ties in any way.")
     has_one_flag = declared.steps or any("step_values" in argument.expression for argument in given.values())
     lenient = accepting(algorithm, [*declared.accepts, *(["one-flag"] if has_one_flag else [])])
@@ -255,6 +256,11 @@ def can_reward_terminals(declared: Declared) -> bool:
     gives = {word for _, word in declared.results()}
     by_state = any(argument.rewards == "state" for argument in arguments)
     return declared.named and by_state and not told & {"state", "policy"} and gives <= {"values", EXACT}
+
+
+def _otherwise(declared: Declared, variant: Variant) -> list[dict[str, str]]:
+    others = [declared._replace(arguments={**declared.arguments, **changes}) for changes in retries(declared)]
+    return [CallWriter(other, arguments_of(other), variant).variables for other in others]
 
 
 def compiled(
@@ -274,7 +280,9 @@ def compiled(
         )
     variant = variant or (_own_variant(arguments) if is_own else variant_of(declared, arguments))
     writer = CallWriter(declared, given, variant)
-    calls = [writer.observing() if trying else writer.call()]
+    calls = [
+        writer.observing() if trying else writer.call()._replace(otherwise=_otherwise(declared, variant))
+    ]
     has_a_table = "q_table" in {*variant.algorithm.roles, *variant.derived}
     if has_a_table and (teaching := teaching_for(declared, others)):
         calls.append(CallWriter(declared, given, variant, teaching).call())
@@ -292,7 +300,7 @@ def compiled(
         algorithm = algorithm._replace(
             properties=[p for p in algorithm.properties if p is not properties.SHAPING]
         )
-    if declared.ties and not is_own:
+    if declared.ties not in ("", "random") and not is_own:
         if not demanding.can_have_tie_rule(algorithm, declared.ties):
             raise BadEntry(("ties",), f"with {declared.algorithm}, ties cannot be held to that rule.")
         algorithm = demanding.with_tie_rule(algorithm, declared.ties)

@@ -30,9 +30,10 @@ class Declared(NamedTuple):
     then: Mapping[str, Given] = {}  # For a function that returns a function: that one's arguments.
     after: Mapping[str, Given] = {}  # A method that is called first, with each step of these arguments.
     unchanged: Sequence[str] = ()  # Arguments that must be left as they were.
-    ties: str = ""  # How exact ties must go: "first", "last" or "shared".
+    ties: str = ""  # How exact ties must go: "first", "last", "shared" or "random".
     impossible_outcomes: bool = False  # A model also lists outcomes of probability 0.
     large_numbers: bool = False  # Some values are so large that their exp() overflows.
+    also_as: Mapping[str, str] = {}  # Other containers that students may assume, by argument.
     random: bool = False  # It is judged by how often it gives each result.
 
     def lines(self) -> Iterator[tuple[Place, str]]:

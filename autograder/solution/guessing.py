@@ -41,6 +41,11 @@ _GENERATORS = {
     "numpy": r"Generator|default_rng|numpy|np\.",
     "random": r"\bRandom\b",
 }
+_CONTAINERS = {
+    "array": r"array|zeros|matrix|vector|tensor|shape|\bnp\.",
+    "dict": r"dict|mapping|maps\b|keyed|counter",
+    "list": r"list|sequence",
+}
 _MANY = ("episodes", "episode")
 _BY_HINT_ALONE = ("start", "total_count", "inverse_temperature")
 _USUAL_OUTCOMES = (
@@ -119,28 +124,29 @@ def _orders(usual: Sequence[str], clues: Clues, context: Context) -> Iterator[Gu
             yield Guess(cost, f"({', '.join(fields)})")
 
 
-def containers_of(clues: Clues, context: Context) -> dict[str, int]:
-    said = {
-        "array": r"array|zeros|matrix|vector|tensor|shape|\bnp\.",
-        "dict": r"dict|mapping|maps\b|keyed|counter",
-        "list": r"list|sequence",
-    }
-    if re.search(r"list of (\w+ ){0,2}(matrices|arrays)", clues.described):  # One array serves for all that.
-        return {"array": 0, "dict": 3, "list": 3}
+def stated_container(clues: Clues) -> str:
     displayed = {"{": "dict", "[": "list"}.get(clues.annotation[:1], "")  # How an attribute was made.
     shown = "dict" * clues.described.lstrip(" :`").startswith("{")
     for text in (displayed + clues.annotation, shown + clues.described):
         places = {
-            kind: found.start() for kind, words in said.items() if (found := re.search(words, text, re.I))
+            kind: found.start()
+            for kind, words in _CONTAINERS.items()
+            if (found := re.search(words, text, re.I))
         }
         if places:
-            likeliest = min(places, key=places.__getitem__)
-            break
-    else:
-        is_array = clues.is_array or (clues.is_in_arithmetic and not clues.is_list) or rank(clues)
-        usual = "list" if clues.is_list else context.container
-        likeliest = "dict" if clues.is_dict else "array" if is_array else usual
-    return {kind: 0 if kind == likeliest else 3 if clues.is_array or clues.is_dict else 1 for kind in said}
+            return min(places, key=places.__getitem__)
+    return ""
+
+
+def containers_of(clues: Clues, context: Context) -> dict[str, int]:
+    if re.search(r"list of (\w+ ){0,2}(matrices|arrays)", clues.described):  # One array serves for all that.
+        return {"array": 0, "dict": 3, "list": 3}
+    is_array = clues.is_array or (clues.is_in_arithmetic and not clues.is_list) or rank(clues)
+    usual = "list" if clues.is_list else context.container
+    likeliest = stated_container(clues) or ("dict" if clues.is_dict else "array" if is_array else usual)
+    return {
+        kind: 0 if kind == likeliest else 3 if clues.is_array or clues.is_dict else 1 for kind in _CONTAINERS
+    }
 
 
 def _splits(axes: Sequence[str]) -> Iterator[list[Sequence[str]]]:

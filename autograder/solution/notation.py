@@ -19,6 +19,7 @@ from autograder.solution.variants import known_roles
 
 LEFT_OUT, UNKNOWN = "default", "?"
 ONE_OPTION = "next feature vector"  # With no choice of next action, linear Q-learning is linear TD or SARSA.
+ENDED_PATH = "ended path"
 MOST_CHARACTERS = 500
 
 
@@ -37,7 +38,6 @@ class Argument(NamedTuple):
     rewards: Rewards | None = None
     draw: Callable[[Draw], Any] | None = None  # In place of the role's own, or for the argument's own value.
     limits: tuple[Fraction, Fraction] | None = None  # Of what `draw` gives.
-    ends: bool = False  # Its episodes must end, as they do not say where the last step leads.
     single: bool = False  # It is one episode.
     whole: str = ""  # Of a table that lacks its zeros: the expression for it with them.
 
@@ -226,20 +226,21 @@ def _records(kind: str, fields: str) -> Argument:
 
 
 def _episodes(many: str, fields: str, container: str | None) -> Argument:
-    listed, as_array = fields_of(fields), container == " as array"
+    listed = ["path"] if fields == ENDED_PATH else fields_of(fields)
+    as_array = container == " as array"
     if listed != ["path"] and not set(listed) <= set(STEP):
         raise BadNotation(f"a step's fields are among {', '.join(STEP)}.")
     one = _as_records(f"steps(episode, {' '.join(listed)!r})", fields)
     one = f"{'as_array' if as_array else 'columns'}({one})" if container else one
     single = many == "episode"
     expression = f"[{one} for episode in episodes]" + ("[0]" if single else "")
-    tells = tuple(f"step {field}" for field in listed)
+    # Episodes that do not tell where their last step leads always end.
+    tells = ("step s",) if fields == ENDED_PATH else tuple(f"step {field}" for field in listed)
     return Argument(
         expression,
         ("episodes",),
         tells,
         bool(as_array and listed != ["r"]),
-        ends="s2" not in listed,
         single=single,
     )
 

@@ -1,6 +1,5 @@
 """Settling a function that is none of our algorithms: what it can be run on, and what it gives."""
 
-import ast
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,7 +25,9 @@ QUICK_TURNS = 30_000
 _FIXED_SEED = re.compile(r"(seed|default_rng|RandomState|Random)\((seed=)?(\d|[A-Z_]+\))")
 _MISFIT = re.compile(r"broadcast|mismatch|not aligned|out of bounds for axis")
 _ANY_ORDER = re.compile(
-    r"(?<!sweep )(?<!states )(?<!update )in any order|order (does not|doesn't) matter|unordered", re.I
+    r"(?<!sweep in )(?<!states in )(?<!update in )\b(any|no particular|arbitrary) (\w+ )?order|unordered"
+    r"|\border( \w+){0,4} ((does not|doesn't) matter|is (irrelevant|arbitrary|free|unspecified|not))",
+    re.I,
 )
 RANDOM = "draws random numbers in a way that we cannot replay, and results are never compared by seed"
 
@@ -134,11 +135,10 @@ def _judged_parts(runner: Runner, function: Function, runs: Runs, in_place: bool
 
 
 def _word(runner: Runner, function: Function, runs: Runs, part: Part) -> str:
-    node = runner.source.function(function.name)
     is_listed = isinstance(part.value, list) or (
         isinstance(part.value, dict) and any(isinstance(value, list) for value in part.value.values())
     )
-    is_said = is_listed and _ANY_ORDER.search((ast.get_docstring(node) if node else None) or "")
+    is_said = is_listed and _ANY_ORDER.search(runner.source.said_of(function.name, with_comments=False))
     is_a_set = any(part.key in seen.sets for _, seen in runs)
     return UNORDERED if not part.changed and (is_a_set or is_said) else EXACT
 

@@ -23,7 +23,7 @@ DEAREST = 14
 MOST_STEPS = 150_000  # Of the search through one function's guesses.
 _WELL_MIXED = re.compile(r"unichain|irreducible|ergodic|aperiodic", re.I)
 BUILT_IN_TOLERANCE = "0.001"
-_MAY_BE_BUILT_IN = {"tolerance", "discount", "first_visit", "weighted"}
+_MAY_BE_BUILT_IN = {"tolerance", "discount", "step_size", "first_visit", "weighted"}
 # Words in a function's name or docstring that suggest a family.
 FAMILY_WORDS = {
     "q_value": r"q.?value|look.?ahead|action.?value|q.?from|compute.?q|expected|backup",
@@ -117,7 +117,7 @@ class Search:
         offered = {
             role for each in options for _, argument in each for role in roles_given(variant, [argument])
         }
-        can_cover = needed_roles(variant) - _MAY_BE_BUILT_IN <= offered | self.supplied
+        can_cover = self._built_in(needed_roles(variant) - offered - self.supplied, variant)
         return options if can_cover and all(options) else None
 
     def _without_role(self, slot: Slot) -> list[tuple[Guess, Argument]]:
@@ -150,18 +150,22 @@ class Search:
         """What the function might have built in, for the roles that no argument has."""
         if not missing <= _MAY_BE_BUILT_IN:
             return []
-        constants = [
-            ast.unparse(node.value)
-            for node in self.source.needed_by([self.name.partition(".")[0]])
-            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
-            if hint("discount", Clues(ast.unparse(node.targets[0]))) == 0
-        ]
+
+        def constants(role: str) -> list[str]:
+            return [
+                ast.unparse(node.value)
+                for node in self.source.needed_by([self.name.partition(".")[0]])
+                if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+                if hint(role, Clues(ast.unparse(node.targets[0]))) == 0
+            ]
+
         values = {
             "tolerance": [BUILT_IN_TOLERANCE],
+            "step_size": constants("step_size"),
             "first_visit": ["true", "false"],
             "weighted": ["true", "false"],
             # Numbered terminals absorb, so no model is fair without a discount.
-            "discount": constants or ([] if "model" in variant.algorithm.roles else ["1"]),
+            "discount": constants("discount") or ([] if "model" in variant.algorithm.roles else ["1"]),
         }
         roles = sorted(missing)
         return [dict(zip(roles, chosen)) for chosen in product(*(values.get(role, []) for role in roles))]

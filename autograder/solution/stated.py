@@ -19,7 +19,11 @@ _OF_ENTRIES = re.compile(r"\b(until|when|once|if|stops?|other|entries|entry|stat
 _TIE = re.compile(
     r"\b(ties?|tied|tie-?break\w*|equally good)\b|\ball (the )?(best|greedy|optimal|maximi)", re.I
 )
-_LEFT_OPEN = re.compile(r"\b(any|arbitrar\w*|may|can|random\w*|like|however|either|fine|free|e\.g)\b", re.I)
+_LEFT_OPEN = re.compile(r"\b(any|arbitrar\w*|may|can|like|however|either|fine|free|e\.g)\b", re.I)
+_RANDOM_TIES = re.compile(
+    r"\bties?\b( \w+){0,4} (at )?random|\brandom(ly)? (break\w* )?tie|random\w* (\w+ ){0,4}(tied|ties)\b",
+    re.I,
+)
 _TIE_RULES = {
     "first": r"\b(first|lowest|smallest|earliest|earlier|leftmost|lower|smaller)\b",
     "last": r"\b(last|latest|rightmost)\b|\b(highest|largest|higher|larger)[ -](action[ -])?(ind|number)",
@@ -69,6 +73,12 @@ class Stated:
 
     def tie_rule(self) -> str:
         for sentence in filter(_TIE.search, _sentences(self.text)):
+            if _RANDOM_TIES.search(sentence):
+                return (
+                    ""
+                    if _LEFT_OPEN.search(sentence) or re.search(r"\b(not|never|or)\b", sentence)
+                    else "random"
+                )
             rules = [rule for rule, words in _TIE_RULES.items() if re.search(words, sentence, re.I)]
             if _LEFT_OPEN.search(sentence) or rules:
                 return "" if _LEFT_OPEN.search(sentence) else rules[0]

@@ -16,6 +16,7 @@ from autograder.solution.hints import snake
 from autograder.solution.loops import steps_of
 from autograder.solution.matching import Matcher
 from autograder.solution.observing import Settled
+from autograder.solution.rereading import reread, with_other_containers
 from autograder.solution.running import Runner
 from autograder.solution.slots import model_class, solves
 from autograder.solution.source import (
@@ -223,8 +224,10 @@ def survey(source: SolutionFile) -> Survey:
         ):
             found[name] = matcher, Matcher(source, runner, name, earlier).settle()
     matchers = [matcher for matcher, _ in found.values()]
-    widened = with_named_states(source, matchers, [with_sparse_tables(*each) for each in found.values()])
-    functions = list(map(with_stated_demands, matchers, widened))
+    functions = [with_sparse_tables(matcher, reread(matcher, settled)) for matcher, settled in found.values()]
+    functions = with_named_states(source, matchers, functions)
+    functions = list(map(with_stated_demands, matchers, functions))
+    functions = list(map(with_other_containers, matchers, functions))
     top_level = [name for name in source.definitions if "." not in name]
     kept = {name.partition(".")[0] for name in (*names, *given)}
     return Survey(functions, given, packages, [name for name in top_level if name not in kept])

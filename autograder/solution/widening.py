@@ -17,6 +17,7 @@ from autograder.solution.stated import Stated
 _NUMBERED = re.compile(r"\b(ints?|integers?|indices|index|numbered|absorb\w*)\b|(?<!_ in )range\(", re.I)
 _NONE_AT_TERMINALS = re.compile(r"None\W+(for|at|if|in)\b[^.]{0,30}(terminal|end state)")
 _A_TABLE = re.compile(r"^\w[\w ]*\[|^gym_(table|env)|^(episodes?|rows) of| for each ")
+_ENDLESS = re.compile(r"\b(solve|p?inv|lstsq)\(|^ *while |\(1(\.0)? - (gamma|g|disc\w*)\)", re.M)
 _UNSEEN = re.compile(r"unseen|missing|absent|not (yet )?seen", re.I)
 
 
@@ -66,6 +67,9 @@ def _demands(stated: Stated, declared: Declared) -> Iterator[dict[str, Any]]:
     ]
     if unchanged := stated.left_alone(tables):
         yield {"unchanged": unchanged}
+    rule = stated.tie_rule()
+    if rule == "random" and not is_own:
+        yield {"ties": rule}
     if algorithm.loop:
         return
     passes_values = "values" in algorithm.roles
@@ -82,7 +86,7 @@ def _demands(stated: Stated, declared: Declared) -> Iterator[dict[str, Any]]:
     chooses = re.search(
         r"argm[ai][xn]|argsort|key=|\.index\(|isclose|if .*[<>]|==", code_of(stated.source, declared.name)
     )
-    if (chooses or not is_own) and (rule := stated.tie_rule()):
+    if (chooses or not is_own) and rule not in ("", "random"):
         yield {"ties": rule}
 
 
@@ -105,8 +109,14 @@ def with_stated_demands(matcher: Matcher, settled: Settled) -> Settled:
     if algorithm.loop or algorithm.iterates or ("model" in algorithm.roles and not declared.named):
         return Settled(declared)  # Its discount is below 1 already, or is not drawn.
 
+    # A sum over all time may have no limit at 1, whatever the solution's rounding makes of it.
+    is_endless = declared.algorithm == OWN_ALGORITHM and _ENDLESS.search(
+        code_of(matcher.source, matcher.name)
+    )
+
     def as_stated(name: str, text: str) -> str:
-        return "discount in 0.1..0.9" if text == "discount" and stated.is_below_one(name) else text
+        is_below_one = stated.is_below_one(name) or (is_endless and not declared.named)
+        return "discount in 0.1..0.9" if text == "discount" and is_below_one else text
 
     return Settled(declared.rewritten(as_stated))
 

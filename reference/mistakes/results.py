@@ -58,6 +58,12 @@ MISTAKES = (
         slip=True,
     ),
     Mistake(
+        "ties-not-random",
+        "A tie between the best actions always goes the same way, but it must be broken at random.",
+        "Which action does your argmax give when two are equal? Would the other ever be tried?",
+        slip=True,
+    ),
+    Mistake(
         "undefined-name",
         "The code reads a name that has not been given a value.",
         "Is it misspelt, or set only by the demo under __main__?",

@@ -8,12 +8,11 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.code.calling import shapes
-from autograder.code.calling.demands import unless_done_ignored, watching
+from autograder.code.calling.demands import as_demanded
 from autograder.code.calling.fitting import Fitted, parameter_names
 from autograder.code.calling.forwarding import forwarded
 from autograder.code.calling.interface import Call, Interface, Target, split_name
 from autograder.code.calling.noting import rescued
-from autograder.code.calling.sampling import shares
 
 _targets: dict[str, Target] = {}
 _helpers: dict[str, Any] = {}
@@ -97,18 +96,15 @@ def values_of(expressions: Mapping[str, str], names: dict[str, Any]) -> dict[str
 
 
 def run_call(call: Call, case: Mapping[str, Any], module: Any, defined: str) -> Any:
-    ours = {**_helpers, "student": module, "case": case, **case}
-    run = partial(_run_with, call, ours, module, defined)
-    if call.draws:
-        makers = {variable: partial(eval, _expression(text), ours) for variable, text in call.given.items()}
-        return shares(run, makers, call.draws, call.rarest)
-    variables = values_of(call.given, ours)
-    checked = watching({variable: variables[variable] for variable in call.unchanged})
-    result = run(variables)
-    if call.paying:
-        given = {**call.given, **call.paying}
-        result = unless_done_ignored(result, lambda: run(values_of(given, ours)), case["model"])
-    return checked(result)
+    def ours(case: Mapping[str, Any]) -> dict[str, Any]:
+        return {**_helpers, "student": module, "case": case, **case}
+
+    return as_demanded(
+        call,
+        case,
+        lambda case, texts: values_of(texts, ours(case)),
+        lambda case, variables: _run_with(call, ours(case), module, defined, variables),
+    )
 
 
 def _run_with(call: Call, ours: dict[str, Any], module: Any, defined: str, variables: dict[str, Any]) -> Any:

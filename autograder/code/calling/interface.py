@@ -24,6 +24,11 @@ class Call(NamedTuple):
     unchanged: Sequence[str] = ()  # Variables that it must leave as they were.
     # For a second run: variables whose terminal states pay for ever. Code that heeds `done` never sees that.
     paying: Mapping[str, str] = {}
+    # For further runs: changes to the case that make two actions the best. Its choice must then vary.
+    # One of them gives None where there is only one action.
+    tied: Mapping[str, str] = {}
+    # Changes to `given` that hold its tables in other containers. Each is tried if the code raises.
+    otherwise: Sequence[Mapping[str, str]] = ()
     draws: int = 0  # For random code: it is run so many times, and the result is how often each value came.
     rarest: float = 0.02  # Values that come less often than this are left out of it.
 

@@ -28,6 +28,7 @@ class Noted:
         "reads-global-env",
         "run-length-wrong",
         "terminal-known-by-name",
+        "ties-not-random",
         "undefined-name",
         "wrong-at-terminals",
         "wrong-reward-arguments",

@@ -33,20 +33,23 @@ def _word(value: Any) -> str:
 
 
 def shares(
-    run: Callable[[dict[str, Any]], Any], makers: Mapping[str, Callable[[], Any]], draws: int, rarest: float
+    run: Callable[[dict[str, Any]], Any],
+    makers: Mapping[str, Callable[[], dict[str, Any]]],
+    draws: int,
+    rarest: float,
 ) -> dict[str, float]:
     """For each entry of the result and each value, the share of the runs that gave it.
 
     Every run gets variables of its own, since it may change them.
     """
-    made, counts = {name: make() for name, make in makers.items()}, Counter[tuple[Any, Any]]()
+    made, counts = {name: make()[name] for name, make in makers.items()}, Counter[tuple[Any, Any]]()
 
     def fresh(name: str) -> Any:
         try:
             return _copied(made[name])
         except TypeError:
             random.seed()  # An environment's own draws start from this.
-            return makers[name]()
+            return makers[name]()[name]
 
     for _ in range(draws):
         counts.update(leaves(run({name: fresh(name) for name in makers})))
