@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from autograder.solution.allocating import sizes_of
+from autograder.solution.flows import BESIDE_IDENTITY, SQUARE, WHOLE
 from autograder.solution.hints import NAMES, is_plural_name, snake
 from autograder.solution.prose import axes_in, described, introduced, is_a_collection
 from autograder.solution.reducing import reduced_together
@@ -109,6 +111,7 @@ def parameter_clues(source: SolutionFile, name: str, of_result: bool = False) ->
         is_one_value = isinstance(clues.default, ast.Constant) and clues.default.value is not None
         if not is_one_value and not clues.is_whole and not clues.arities:
             clues.is_table |= is_a_collection(clues.described, clues.introduced)
+        _note_flows(clues)
         for attribute in clues.attributes.values():
             _add_examples(attribute, seen.get(f"{parameter}.{attribute.name}", ()))
             attribute.is_array |= attribute.is_table and bool(re.search(r"of ([\w-]+ )?arrays", text))
@@ -120,6 +123,17 @@ def parameter_clues(source: SolutionFile, name: str, of_result: bool = False) ->
     for group in reduced_together(function) if function else ():
         _note_reduced([clues for clues in found if clues.name in group])
     return found
+
+
+def _note_flows(clues: Clues) -> None:
+    is_matrix_like = clues.is_table or clues.name[0].isupper()
+    if SQUARE in clues.must_be or (BESIDE_IDENTITY in clues.must_be and is_matrix_like):
+        clues.is_table = clues.is_array = True
+        clues.least_axes = max(clues.least_axes, 2)
+        clues.must_be.add(SQUARE)
+    shown = [*clues.examples, getattr(clues.default, "value", None)]
+    is_real = clues.annotation == "float" or any(isinstance(each, float) for each in shown)
+    clues.is_whole |= WHOLE in clues.must_be and not (is_real or clues.is_table or clues.is_index)
 
 
 def _note_reduced(group: Sequence[Clues]) -> None:
@@ -195,10 +209,13 @@ def attribute_clues(source: SolutionFile, method: str) -> list[Clues]:
     for name, (value, comment) in made.items():
         text = ast.unparse(value)
         clues = Clues(name, text, None, comment or _description(source, name, list(_docs(source, method))))
+        if sizes := sizes_of(value, {key: x for key, (x, _) in made.items()}):
+            clues.described = f"shape ({', '.join(sizes)},) {clues.described}"
+            clues.described += " positive definite" if re.search(r"eye|identity", text) else ""
         reader = Reader(source, owner)
         for scope in reached(source, method):
             reader.follow(scope, f"self.{name}", clues)
-        is_made_empty = re.search(r"zeros|ones|full|dict|Counter|^[\[{]", text)
+        is_made_empty = sizes or re.search(r"zeros|ones|full|dict|Counter|^[\[{]", text)
         if clues.is_used and is_made_empty and not (isinstance(value, ast.Name) and value.id in handed):
             clues.is_table = True
             found.append(clues)

@@ -8,7 +8,7 @@ from autograder.solution.entry import BadEntry, Declared
 KINDS = ("array", "list", "dict")
 MOST_RETRIES = 8
 _COLUMN = re.compile(r"episode of [\w ]+")
-_TABLE = re.compile(r"([a-z_ ]+)((?:\[[\w, +]+\])+)( in \S+)?")
+_TABLE = re.compile(r"([a-z_ ]+)((?:\[[\w, +]+\])+)( in \S+| over [\d, ]+)?")
 
 
 def in_container(text: str, kind: str) -> str:

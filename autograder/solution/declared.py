@@ -19,6 +19,7 @@ from autograder.authoring.code import (
     worded,
 )
 from autograder.base.yaml_model import suggestion
+from autograder.code.calling.objects import SUCCESS
 from autograder.code.declaring.names import Name, exactly
 from autograder.code.declaring.themes import Rewards
 from autograder.solution import demanding
@@ -60,6 +61,10 @@ def arguments_of(declared: Declared) -> dict[Place, Argument]:
             raise BadEntry(place, f"{place[-1]}: {error}") from None
         if declared.algorithm == OWN_ALGORITHM and text in ENVIRONMENTS:
             found[place] = _playing_a_model(found[place])
+        if declared.algorithm != OWN_ALGORITHM and f"step {SUCCESS}" in getattr(
+            found.get(place), "tells", ()
+        ):
+            raise BadEntry(place, f"{SUCCESS} is only for `algorithm: own`.")
         if declared.named and place in found and found[place].numbered:
             raise BadEntry(place, f"{text!r} needs numbered states. Remove `states: named`.")
     return found

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from autograder.solution.demos import is_borne_out
+from autograder.solution.flows import ONE_NUMBER, POSITIVE, SQUARE
 from autograder.solution.guessing import Context, Guess
 from autograder.solution.hints import BY_DEFAULT, WORDS, default_number
 from autograder.solution.notation import LEFT_OUT
@@ -35,12 +36,31 @@ def _ruled_out(clues: Clues, context: Context) -> Iterator[str]:
         yield r"done$|discount|step_size|epsilon|temperature|reward"
     if stated_span(clues, context):
         yield _OF_NUMBERS
+    if POSITIVE in clues.must_be:
+        yield r"(q|value|weights|features|reward)\[|episode of r\b|reward$"
+    if SQUARE in clues.must_be:
+        yield r"(?!.*\[\w+, \w+\])"
+    if clues.zips and clues.item and clues.item.is_in_arithmetic and not clues.item.is_table:
+        yield r"outcomes|gym_|probability"
+    if clues.name == "step" and not isinstance(default_number(clues), float):
+        yield "step_size"
+    if re.search(r"value|reward|return", clues.name):
+        yield "total_count"
+    if ONE_NUMBER in clues.must_be and not clues.is_table:
+        yield r".*\[|episode"
     if is_a_scalar(clues.described, clues.introduced):
         yield r"state$|.*\["
     if is_one_letter:  # It may stand for any count, and `t` is more often a time.
         sizes = ("state_count", "action_count", "feature_count")
         yield from (size for size in sizes if not re.search(WORDS[size], clues.described, re.I))
         yield from [] if re.search(r"temperature|softmax|boltzmann", context.said, re.I) else ["temperature"]
+
+
+def _unlikeliness(text: str, name: str) -> int:
+    """Of a table, for something that is never treated as one."""
+    if not re.search(r"\[|^episode", text):
+        return 0
+    return 4 if re.search(r"(^|_)(value|reward|estimate|mean|return|target|row)$", name) else 2
 
 
 def own_guesses(clues: Clues, guesses: Sequence[Guess], context: Context, plays: bool) -> list[Guess]:
@@ -50,8 +70,7 @@ def own_guesses(clues: Clues, guesses: Sequence[Guess], context: Context, plays:
     found = [each for each in guesses if each.cost <= BY_DEFAULT and not re.match(ruled_out, each.text)]
     if not clues.is_table:
         found = [
-            Guess(cost + 2 * (bool(re.search(r"\[|^episode", text)) and text != confirmed), text)
-            for cost, text in found
+            Guess(cost + _unlikeliness(text, clues.name) * (text != confirmed), text) for cost, text in found
         ]
     found += own_ranges(clues, context, plays)
     seen = [*clues.examples, *filter(None, [default_number(clues)])]  # A default of 0 only switches off.

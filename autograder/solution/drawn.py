@@ -1,8 +1,10 @@
 """Drawing the values of an argument that has none of our roles."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, partial
+from itertools import product
 from typing import Any
 
 from autograder.authoring.code import Draw, Role, roles
@@ -75,6 +77,26 @@ def distribution(axis: str, is_sparse: bool, draw: Draw) -> list[Fraction]:
     weights = table([axis], lambda draw: 0 if is_sparse and draw.one_in(4) else draw.between(1, 9), draw)
     weights[0] += not any(weights)
     return [Fraction(weight, sum(weights)) for weight in weights]
+
+
+def joint_distribution(axes: Sequence[str], over: Sequence[int], draw: Draw) -> Any:
+    """It sums to 1 over the axes at those places."""
+    sizes = [length(axis, draw) for axis in axes]
+    weights = {key: draw.between(1, 9) for key in product(*map(range, sizes))}
+
+    def condition(key: Sequence[int]) -> tuple[int, ...]:
+        return tuple(index for place, index in enumerate(key) if place not in over)
+
+    totals = Counter[tuple[int, ...]]()
+    for key, weight in weights.items():
+        totals[condition(key)] += weight
+
+    def level(key: tuple[int, ...]) -> Any:
+        if key in weights:
+            return Fraction(weights[key], totals[condition(key)])
+        return [level((*key, i)) for i in range(sizes[len(key)])]
+
+    return level(())
 
 
 def rising(axis: str, low: Fraction, high: Fraction, draw: Draw) -> list[Fraction]:

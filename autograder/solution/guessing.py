@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
 from typing import Any, NamedTuple
@@ -36,6 +36,7 @@ _SCALARS = (
     "trace_decay", "window", "horizon", "confidence", "weighted", "episode_count", "max_steps",
     "planning_steps", "steps",
 )  # fmt: skip
+_TELLING = "|".join([*(name for name in _SCALARS if name != "epsilon"), r"lr|\w+_(rate|lr|factor)"])
 _GENERATORS = {
     "legacy": r"RandomState",
     "numpy": r"Generator|default_rng|numpy|np\.",
@@ -87,6 +88,9 @@ class Context(NamedTuple):
     grid: tuple[str, Any] | None = None  # The name of its argument that is a map, and an example of that.
     said: str = ""  # What its docstring and comments say.
     world: World = World()
+    allocated: str = ""  # The shapes of the tables that its object holds.
+    is_linear_quadratic: bool = False
+    sizes: Mapping[str, int] = {}  # The whole numbers among the constants that it reads.
 
 
 def spelled_tuples(text: str, context: Context, read: Callable[[str], str] = field_of) -> list[list[str]]:
@@ -96,10 +100,15 @@ def spelled_tuples(text: str, context: Context, read: Callable[[str], str] = fie
 
 
 def _is_unpacked_otherwise(clues: Clues, fields: Sequence[str]) -> bool:
-    step = clues.item and (clues.item.item if clues.item.item and clues.item.item.unpacked else clues.item)
+    step = clues.item and (
+        clues.item.item
+        if clues.item.item and not clues.item.unpacked and not clues.item.indexings
+        else clues.item
+    )
     names = [field_of(name) for name in step.unpacked] if step else []
     is_alike = len(names) == len(fields) and all(name[:1] in ("", f[0]) for name, f in zip(names, fields))
-    return bool(names) and not is_alike
+    is_one_value = step and not step.is_table and (step.is_index or step.is_in_arithmetic)
+    return not is_alike if names else bool(is_one_value)
 
 
 def _orders(usual: Sequence[str], clues: Clues, context: Context) -> Iterator[Guess]:
@@ -331,6 +340,9 @@ def _sequences(clues: Clues, context: Context) -> Iterator[Guess]:
     as_array = " as array" if containers_of(clues, usual)["array"] == 0 else ""
     yield Guess(hint("rewards", clues), f"episode of r{as_array}")
     yield Guess(hint("episodes", clues) + 2, "episodes of r")
+    visit = clues.item and clues.item.item
+    if visit and visit.is_index and not visit.unpacked:
+        yield Guess(hint("episodes", clues), "episodes of s")
     yield Guess(hint("states", clues) + 1, f"episode of s{as_array}")
     yield Guess(hint("states", clues) + 1, f"episode of path{as_array}")
     yield Guess(hint("actions", clues) + 1, f"episode of a{as_array}")
@@ -369,7 +381,7 @@ def _all(clues: Clues, context: Context) -> Iterator[Guess]:
         return
     if not (clues.arities or clues.indexings or clues.is_array or clues.is_dict or clues.item):
         is_named = any(hint(meaning, clues) == BY_NAME for meaning in _SCALARS)
-        is_beyond_doubt = is_named and snake(clues.name) in _SCALARS and snake(clues.name) != "epsilon"
+        is_beyond_doubt = is_named and bool(re.fullmatch(_TELLING, snake(clues.name)))
         for meaning in _SCALARS:
             is_unlikely = is_beyond_doubt or (is_named and meaning.endswith("_count"))
             if not (is_unlikely and hint(meaning, clues) == UNHINTED):

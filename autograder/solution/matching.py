@@ -13,7 +13,7 @@ from autograder.code.judge.data import STRICT, Case, unpack
 from autograder.code.judge.plain import flattened
 from autograder.sandbox.protocol import Outcome
 from autograder.solution import probing
-from autograder.solution.clues import iterates, parameter_clues, weighs_chances
+from autograder.solution.clues import code_of, iterates, parameter_clues, weighs_chances
 from autograder.solution.declared import compiled
 from autograder.solution.entry import ACCOUNTS, EXACT, IGNORED, OWN_ALGORITHM, BadEntry, Declared
 from autograder.solution.guessing import CAP
@@ -31,7 +31,6 @@ from autograder.solution.variants import Variant
 MOST_PROPOSALS, MOST_OWN_PROPOSALS, MOST_RIVALS, MOST_NEAR = 1500, 300, 30, 8
 CONFIRMING_TURNS, MOST_TURNS, MOST_OWN_CALLS = 300_000, 1_500_000, 3000
 _AT_ONCE = 12
-_OF_COSTS = re.compile(r"minimi[sz]|cost.to.go", re.I)  # Such a course means to take the least.
 _CASES: dict[object, list[Case]] = {}
 _NARROWER = {"discount": "0.5..0.95", "step_size": "0.05..0.95", "epsilon": "0.05..0.95"}
 
@@ -39,6 +38,12 @@ _NARROWER = {"discount": "0.5..0.95", "step_size": "0.05..0.95", "epsilon": "0.0
 def _narrowed(declared: Declared) -> Declared:
     """For a solution that is right but for a rate of exactly 0 or 1, by which it may divide."""
     return declared.rewritten(lambda _, text: f"{text} in {_NARROWER[text]}" if text in _NARROWER else text)
+
+
+def _is_of_costs(text: str) -> bool:
+    """Such a course means to take the least."""
+    words = text.lower()
+    return bool(re.search(r"minimi[sz]|cost.to.go", words)) or words.count("cost") > words.count("reward")
 
 
 def _judged(declared: Declared) -> int:
@@ -51,8 +56,8 @@ class Matcher:
         self.search = Search(source, name, context_of(source, name, earlier))
         function = source.function(name)
         doc = ast.get_docstring(function) if function else None
-        self.in_place = "." in name or bool(re.search(r"in.place|mutat|modif", doc or "", re.I))
-        self.minimises = bool(_OF_COSTS.search(source.text + source.notes))
+        self.in_place = "." in name or bool(re.search(r"in.place|mutat|modif|overwrit", doc or "", re.I))
+        self.minimises = _is_of_costs(source.text + source.notes)
         self.near: list[Declared] = []  # Its results have the shape of an algorithm's, but not the numbers.
         self.failure = ""  # What went wrong with the likeliest proposal.
 
@@ -239,6 +244,18 @@ class Matcher:
             not re.match(rf"(float\()?(self\.)?({tables}|None|self)\b", ast.unparse(x)) for x in returned
         )
 
+    def _with_likely_results(self, declared: Declared) -> Declared:
+        """From its text, since it could not be run."""
+        code, function = code_of(self.source, self.name), self.source.function(self.name)
+        gives = any(isinstance(node, ast.Return) and node.value for node in ast.walk(function or ast.Pass()))
+        written = [
+            name
+            for name in (*declared.holding, *declared.arguments)
+            if re.search(rf"(self\.{name}(\[.*\])?|\b{name}\[.*\]) [-+*/]?= ", code)
+        ]
+        changes = dict.fromkeys(written if self.in_place or not gives else (), EXACT)
+        return declared._replace(returns=EXACT if gives or not changes else IGNORED, changes=changes)
+
     def settle(self) -> Settled:
         if right := self._known():
             # A part that is left unjudged may be one that the solution gets wrong.
@@ -251,7 +268,7 @@ class Matcher:
             return self._nearly(fuller) or (whole if whole and not whole.doubt else Settled(right))
         if settled := self._nearly(self.near) or self._own():
             return settled
-        unsure = self.search.unsure()._replace(returns=EXACT)
+        unsure = self._with_likely_results(self.search.unsure())
         if self.search.has_environment:
             return Settled(unsure._replace(algorithm=UNKNOWN), doubt=RANDOM)
         if any(text == UNKNOWN for _, text in unsure.lines()):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from autograder.authoring.code import Draw
 from autograder.base.yaml_model import suggestion
 from autograder.code.calling.models import OUTCOME
-from autograder.code.calling.objects import STEP
+from autograder.code.calling.objects import STEP, SUCCESS
 from autograder.code.declaring.names import exactly
 from autograder.code.declaring.themes import Rewards
 from autograder.solution import drawn
@@ -49,7 +49,9 @@ _RANGE = rf"({_NUMBER}) ?\.\. ?({_NUMBER})"
 _TABLE = re.compile(r"(\w+)((?:\([\w, ]+\))?(?:\[[\w, ]+\])*)(?: of ([({][\w, =]+[)}]))?(?: as ([\w ]+))?")
 _AXIS = r"(?:[a-z](?: ?\+ ?1)?|[1-9]\d?)"
 _AXES = rf"{_AXIS}(?:, ?{_AXIS})*"
-_OWN_TABLE = re.compile(rf"([a-z ]+?)((?:\({_AXES}\))?(?:\[{_AXES}\])*)(?: in {_RANGE})?")
+_OWN_TABLE = re.compile(
+    rf"([a-z ]+?)((?:\({_AXES}\))?(?:\[{_AXES}\])*)(?: in {_RANGE})?(?: over (\d(?:, ?\d)*))?"
+)
 _ALONG = {"index": drawn.index, "size": drawn.length, "count": drawn.count}
 _CELL = re.compile(r"cell of (\w+) on (.+)")
 _EPISODES = re.compile(r"(episodes?) of ([({][\w, =]+[)}]|[\w, ]+?)( as array| as columns)?")
@@ -228,7 +230,7 @@ def _records(kind: str, fields: str) -> Argument:
 def _episodes(many: str, fields: str, container: str | None) -> Argument:
     listed = ["path"] if fields == ENDED_PATH else fields_of(fields)
     as_array = container == " as array"
-    if listed != ["path"] and not set(listed) <= set(STEP):
+    if listed != ["path"] and not set(listed) <= {*STEP, SUCCESS}:
         raise BadNotation(f"a step's fields are among {', '.join(STEP)}.")
     one = _as_records(f"steps(episode, {' '.join(listed)!r})", fields)
     one = f"{'as_array' if as_array else 'columns'}({one})" if container else one
@@ -261,11 +263,18 @@ def _own_table(kind: str, axes: Sequence[str], low: str | None, high: str) -> Ca
         return partial(drawn.table, axes[:-1], partial(drawn.distribution, axes[-1], "sparse" in kind))
     if kind in INDICES and not low:
         return partial(drawn.table, axes, partial(drawn.index, INDICES[kind]))
-    if kind == "positive definite" and not low and len(axes) == 2 and axes[0] == axes[1]:
-        return partial(drawn.positive_definite, axes[0])
+    if kind == "positive definite" and not low and len(axes) > 1 and axes[-2] == axes[-1]:
+        return partial(drawn.table, axes[:-2], partial(drawn.positive_definite, axes[-1]))
     if kind == "flags" and not low:
         return partial(drawn.table, axes, lambda draw: draw.one_in(3))
     return None
+
+
+def _joint(kind: str, axes: Sequence[str], over: str) -> drawn.Drawer:
+    places = [int(place) for place in _words(over)]
+    if not kind.endswith("distribution") or max(places) >= len(axes):
+        raise BadNotation("`over` lists the axes along which a distribution sums to 1, counting from 0.")
+    return partial(drawn.joint_distribution, axes, places)
 
 
 def _item(text: str) -> drawn.Drawer:
@@ -312,7 +321,11 @@ def _own_value(text: str) -> Argument | None:
             sizes = [1] * len(axes) if is_called else map(len, levels)
             expression = f"keyed({OWN}, {', '.join(map(str, sizes))})"
         expression = f"indexing({expression})" if is_called else expression
-        if draw := _own_table(found[1], axes, found[3], found[4]):
+        if (
+            draw := _joint(found[1], axes, found[5])
+            if found[5]
+            else _own_table(found[1], axes, found[3], found[4])
+        ):
             is_numbered = container == "dict" or not {"s", "a"}.isdisjoint(axes)
             single = any(axis.startswith("t") for axis in axes)
             return Argument(expression, numbered=is_numbered, draw=draw, single=single)

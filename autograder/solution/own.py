@@ -29,6 +29,8 @@ _ANY_ORDER = re.compile(
     r"|\border( \w+){0,4} ((does not|doesn't) matter|is (irrelevant|arbitrary|free|unspecified|not))",
     re.I,
 )
+_CONVERGES = re.compile(r"^ *(if|while) .*([<>]=? (\d+e-\d+|0\.000)|allclose)", re.M)
+_ACCURACY = re.compile(r"\b(?:within|to|accuracy|precision|tolerance)(?: of)? (1e-\d+)")
 RANDOM = "draws random numbers in a way that we cannot replay, and results are never compared by seed"
 
 
@@ -38,6 +40,13 @@ class DoesNotRun(Exception):
 
 class SometimesMisfits(DoesNotRun):
     """As it would if an argument had the wrong length or sign. Other shapes are tried first."""
+
+
+def _has_no_choice(runner: Runner, function: Function, runs: Runs) -> bool:
+    """numpy's argmax of a single number is 0, so a part that is always 0 shows that an axis is missing."""
+    results = [seen.result for _, seen in runs if isinstance(seen.result, tuple)]
+    is_always_0 = any(all(type(x) is int and x == 0 for x in part) for part in zip(*results))
+    return is_always_0 and bool(re.search(r"argm[ai][xn]", code_of(runner.source, function.name)))
 
 
 def _runs(runner: Runner, function: Function, how_often: HowOften) -> list[tuple[Arguments, Observed]]:
@@ -54,17 +63,22 @@ def _runs(runner: Runner, function: Function, how_often: HowOften) -> list[tuple
         raise DoesNotRun
     undefined = sum(any(x != x for x in flattened(seen.result).values()) for _, seen in runs)
     misfits = any(each.error in ("IndexError", "KeyError", "TypeError") for each in outcomes)
-    if how_often == "always" and (misfits or 4 * undefined > len(runs)):
+    if how_often == "always" and (misfits or undefined > 1 or _has_no_choice(runner, function, runs)):
         raise SometimesMisfits
     return runs
 
 
-def _stops_by_itself(runner: Runner, function: Function) -> bool:
-    """It iterates on a model with no tolerance from us, so its result is only near the true one."""
-    roles = function.algorithm.roles
-    if _plays(function) or not re.search(r"^ *(while |break$)", code_of(runner.source, function.name), re.M):
-        return False
-    return {"model", "discount"} <= set(roles) and "tolerance" not in roles
+def _built_in_tolerance(runner: Runner, function: Function) -> str:
+    """Where it iterates with no tolerance from us, its result is only near the true one. Otherwise empty."""
+    roles, code = set(function.algorithm.roles), code_of(runner.source, function.name)
+    if _plays(function) or "tolerance" in roles:
+        return ""
+    stops = re.search(r"^ *(while |break$)", code, re.M)
+    if stops and "discount" in roles and ("model" in roles or _CONVERGES.search(code)):
+        return BUILT_IN_TOLERANCE
+    if stated := _ACCURACY.search(runner.source.said_of(function.name, with_comments=False)):
+        return stated[1]
+    return "1e-5" if stops and _CONVERGES.search(code) else ""
 
 
 def _plays(function: Function) -> bool:
@@ -156,10 +170,11 @@ def _varies(runner: Runner, declared: Declared) -> bool:
 
 def settle_own(runner: Runner, declared: Declared, in_place: bool, how_often: HowOften = "mostly") -> Settled:
     function = compiled(declared, trying=True)
-    if "tolerance" in function.algorithm.roles and not iterates(runner.source, function.name):
+    is_told = "tolerance" in function.algorithm.roles and "tolerance" not in declared.fixed
+    if is_told and not iterates(runner.source, function.name):
         raise DoesNotRun  # Its result would change with the tighter one from which our answers come.
-    if _stops_by_itself(runner, function):
-        declared = declared._replace(fixed={"tolerance": BUILT_IN_TOLERANCE})
+    if tolerance := _built_in_tolerance(runner, function):
+        declared = declared._replace(fixed={"tolerance": tolerance})
         function = compiled(declared, trying=True)
     runs = _runs(runner, function, how_often)
     variety = [1] if declared.random else _variety(runner, function, runs)

@@ -23,7 +23,7 @@ DEAREST = 14
 MOST_STEPS = 150_000  # Of the search through one function's guesses.
 _WELL_MIXED = re.compile(r"unichain|irreducible|ergodic|aperiodic", re.I)
 BUILT_IN_TOLERANCE = "0.001"
-_MAY_BE_BUILT_IN = {"tolerance", "discount", "step_size", "first_visit", "weighted"}
+_MAY_BE_BUILT_IN = {"tolerance", "discount", "step_size", "temperature", "first_visit", "weighted"}
 # Words in a function's name or docstring that suggest a family.
 FAMILY_WORDS = {
     "q_value": r"q.?value|look.?ahead|action.?value|q.?from|compute.?q|expected|backup",
@@ -63,6 +63,7 @@ def suggested(family: str, source: SolutionFile, name: str) -> int:
     words = FAMILY_WORDS.get(family, family.replace("_", ".?"))
     nodes = [source.function(name), source.definitions.get(name.partition(".")[0])]
     docs = " ".join((ast.get_docstring(node) or "").partition("\n\n")[0] for node in nodes if node)
+    docs = re.sub(r"\bReturns?\b", "", docs)  # The verb.
     return 0 if re.search(words, snake(name)) else 1 if re.search(words, docs, re.I) else 2
 
 
@@ -162,6 +163,7 @@ class Search:
         values = {
             "tolerance": [BUILT_IN_TOLERANCE],
             "step_size": constants("step_size"),
+            "temperature": ["1"],
             "first_visit": ["true", "false"],
             "weighted": ["true", "false"],
             # Numbered terminals absorb, so no model is fair without a discount.
@@ -249,7 +251,9 @@ class Search:
         texts = [each[0][0].text if each else UNKNOWN for each in options]
         if UNKNOWN not in texts:
             texts = [
-                UNKNOWN if slot.clues and slot.clues.is_table and each[0][0].cost > BY_NAME else text
+                UNKNOWN
+                if slot.clues and each[0][0].cost > (BY_NAME if slot.clues.is_table else BY_DEFAULT)
+                else text
                 for slot, text, each in zip(slots, texts, options)
             ]
         return self._entry(OWN_ALGORITHM, slots, texts)

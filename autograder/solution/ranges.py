@@ -9,6 +9,7 @@ from itertools import islice, product
 
 from autograder.code.judge.plain import flattened
 from autograder.solution.demos import are_distributions, are_rising, are_whole, depth, numbers_in
+from autograder.solution.flows import ONE_NUMBER, POSITIVE, SQUARE
 from autograder.solution.guessing import Context, Guess, containers_of, spelled_tuples
 from autograder.solution.hints import (
     AXIS_NAMES,
@@ -29,10 +30,13 @@ _SIGNED = (
     r"reward|return|value|weight|error|advantage|payoff|utilit|estimate|score|logit|total|gradient|target"
     r"|baseline"
 )
-_SIGNED_NAME = r"[qvwgr]_?\d?|theta|delta.*|means?|avg|.*_mean|v_.*|advs?|grads?|q_.*|.*_qs?"
+_SIGNED_NAME = r"[qvwgr]_?\d?|theta|delta.*|means?|avg|.*_mean|v_.*|advs?|grads?|q_.*|.*_qs?|.*_q_.*"
 _CHOSEN = r"^(arms|actions|choices|chosen|plan)|action (list|sequence)|(list|sequence) of (actions|arms)"
 _MAY_BE_ZERO = re.compile(
     r"0 ?\*? ?(log|ln)\W*0|zero.probabilit|probability (0|zero)\b(?!\.\d)|may be (0|zero)", re.I
+)
+_NEVER_SEEN = re.compile(
+    r"\bun(visited|seen|tried|pulled|played)|\b(never|not yet) (been )?\w+(ed|en)\b", re.I
 )
 _AMOUNT = r"(.*_)?(cost|price|penalty|bonus|revenue|profit|fee|prize)|.*_reward|reward_(m..|per.*)"
 _COUNT = (
@@ -50,10 +54,19 @@ _AXES = {
     "s": r"state|belief|^(p|d|mu|rho|nu)_?0|^v\b|^v_|^start|^init|terminal",
     "a": r"action|arm|mean|count|pull|prob|^q\b|^pi?\b|policy|^n\b",
 }
+# With x for the state's axis and u for the control's. Costs must be convex, and a run would not show that.
+_LINEAR_QUADRATIC = {
+    "A": "numbers[x, x] in -0.9..0.9",
+    "B": "numbers[x, u] in -1.0..1.0",
+    "K": "numbers[u, x] in -0.3..0.3",
+    "R": "positive definite[u, u]",
+    **dict.fromkeys(("Q", "Qf", "Q_f", "QN", "Q_N", "P", "P_next", "S"), "positive definite[x, x]"),
+    **dict.fromkeys(("x", "x0"), "numbers[x] in -2.0..2.0"),
+}
 _USUAL_AXES = {
     1: ("t", "i", "s", "a"),
-    2: ("t i", "s a", "s s", "s i", "a i", "t a"),
-    3: ("s a s", "a s s", "t a i", "s a i", "h s a"),
+    2: ("t i", "s a", "s s", "s i", "a i", "t a", "i i"),
+    3: ("s a s", "a s s", "t a i", "s a i", "h s a", "a i i"),
 }
 
 
@@ -62,6 +75,8 @@ def _words(clues: Clues) -> str:
 
 
 def _is_signed(clues: Clues) -> bool:
+    if POSITIVE in clues.must_be:
+        return False
     is_seen_so = any(x < 0 for x in numbers_in(clues.examples))
     return bool(
         is_seen_so or re.search(_SIGNED, _words(clues)) or re.fullmatch(_SIGNED_NAME, snake(clues.name))
@@ -126,16 +141,20 @@ def _index_names(clues: Clues) -> tuple[list[str], int]:
     return max([said, *used], key=len), max(least, len(said))
 
 
-def _axes(clues: Clues) -> Iterator[Guess]:
+def _axes(clues: Clues, context: Context) -> Iterator[Guess]:
     names, least = _index_names(clues)
     is_said = len(axes_in(clues.described) or indices_in(clues.described)) >= least
-    for rank, dearer in {least: 0}.items() if is_said else {least: 0, least + 1: 2}.items():
+    sizes = [str(context.sizes.get(name, name)) for name in axes_in(clues.described) or ()]
+    fixed = {place: size for place, size in enumerate(sizes) if re.fullmatch(r"[1-9]\d?", size)}
+    ranks = {least: 0} if is_said else {least: 0, least + 1: 2 if is_plural_name(clues.name) else 3}
+    for rank, dearer in ranks.items():
         costs = [_axis_costs(name, clues, rank == 1) for name in [*names, *[""] * rank][:rank]]
         named = product(*([axis for axis in each if not each[axis]] for each in costs))
         usual = [tuple(axes.split()) for axes in _USUAL_AXES.get(rank, ())]
         for axes in dict.fromkeys([*usual, *islice(named, 12)]):
-            cost = dearer + sum(each[axis] for axis, each in zip(axes, costs))
+            cost = dearer + sum(costs[place][axis] for place, axis in enumerate(axes) if place not in fixed)
             cost += axes not in usual and not {"h", "o"} & set(axes)
+            axes = tuple(fixed.get(place, axis) for place, axis in enumerate(axes))
             yield Guess(cost, ", ".join(axes))
             if axes[0] in "th":  # The longer always runs, so it is right only if the shorter does not.
                 is_longer = re.search(
@@ -168,7 +187,7 @@ def _contents(clues: Clues, context: Context) -> Iterator[Guess]:
         is_of_states = clues.is_searched or re.search(r"state|path|traj|seq|visit", name)
         likeliest = "states" if is_of_states else "observations" if "obs" in name else "actions"
         yield from (Guess(1 + (likeliest not in kind), f"{kind}{{}}") for kind in INDICES)
-        yield from [Guess(2, "flags{}")] if clues.is_index else []
+        yield Guess(2, "flags{}") if clues.is_index else Guess(3, "numbers{} in 0..1")
     elif are_rising(clues.examples):
         yield Guess(1, f"rising numbers{{}} in {_written(min(seen), max(seen))}")
     elif (re.search(_CHOSEN, words) and (0 in seen or len(seen) <= 8)) or (
@@ -178,7 +197,8 @@ def _contents(clues: Clues, context: Context) -> Iterator[Guess]:
     elif are_whole(clues.examples) and len(seen) > 8 and max(seen) - min(seen) < 4 and not _is_signed(clues):
         yield Guess(0, f"numbers{{}} in {min(seen):.0f}..{max(seen):.0f}")  # Codes, such as 0 for no choice.
     elif (
-        re.fullmatch(r"(p|d|mu|rho|nu)_?0|pi?|b", name)
+        re.fullmatch(r"(p|d|mu|rho|nu)_?0|pi?|P|b|[PT]_\w+", clues.name)
+        or (clues.name in ("T", "O", "Z") and _index_names(clues)[1] > 1)
         or re.search(r"probs?\b|probabilit|distrib|belief|pmf|^policy|pi_?h|^mu ", words)
         or re.search(r"stochastic|randomi[sz]ed|sums? to (1|one)|transition m|markov|chain", words)
         or re.search(r"observation (model|m|p)|emission|sensor|likelihood|^o ", words)
@@ -186,7 +206,7 @@ def _contents(clues: Clues, context: Context) -> Iterator[Guess]:
         yield Guess(1, chances)
         yield from [Guess(2, "several actions{}")] if hint("policy", clues) < UNHINTED else []
     elif re.search(_COUNTING, words) or name == "n":
-        yield Guess(1, "numbers{} in 1..20")
+        yield Guess(1, "numbers{} in 0..3" if _NEVER_SEEN.search(context.said) else "numbers{} in 1..20")
     elif re.search(r"^(states|path|visited)|of states", words):
         yield Guess(1, "several states{}")
     elif re.search(r"^(bins|edges|thresholds|breaks)|_edges|sorted|increasing", words):
@@ -222,12 +242,15 @@ def _tables(clues: Clues, context: Context) -> Iterator[Guess]:
     if (clues.item and clues.item.unpacked) or _has_words(clues.examples):
         return  # Its items are records or words, which no table of numbers is like.
     is_nested = any(levels[1:] for levels in clues.indexings)
-    for contents, axes in product(list(_contents(clues, context)), list(_axes(clues))):
+    for contents, axes in product(list(_contents(clues, context)), list(_axes(clues, context))):
         access = "[" + axes.text.replace(", ", "][" if is_nested else ", ") + "]"
         is_a_sequence = contents.text.startswith(("several", "flags")) and "," not in axes.text
         of_axes = (axes.text != "t") + axes.text.endswith("1") if is_a_sequence else axes.cost
-        if contents.text.startswith("positive") and not re.fullmatch(r"(\w), \1", axes.text):
+        is_square = contents.text.startswith("positive") or SQUARE in clues.must_be
+        if is_square and not re.search(r"\b(\w), \1$", axes.text):
             continue
+        if "distribution" in contents.text:
+            access += _summed_over(clues, context.said)
         for container, cost in _containers(clues, context, axes.text).items():
             yield Guess(max(0, contents.cost + of_axes + cost), contents.text.format(access) + container)
 
@@ -264,6 +287,8 @@ def _number(clues: Clues, context: Context, plays: bool) -> Guess:
         return Guess(1, _span(clues))
     if value is None and not clues.is_whole and re.fullmatch(r"t|i|step|episode|.*_(index|idx|number)", name):
         return Guess(1, f"1..{max(3 * context.largest_default, 30)}")  # A schedule must be seen to move.
+    if re.fullmatch(r"row|col|column", name) and example is None:
+        return Guess(1, "0..3")
     if re.fullmatch(_EXTENT, name) and example is None:
         return Guess(1, "4..7")  # Any cell that we draw lies within.
     if isinstance(value, int) or clues.annotation == "int" or re.fullmatch(_COUNT, name) or clues.is_whole:
@@ -280,6 +305,29 @@ def _number(clues: Clues, context: Context, plays: bool) -> Guess:
         return Guess(1, "0.5..3.0")
     is_an_amount = clues.annotation == "float" or (re.fullmatch(_AMOUNT, name) and not clues.is_reduced)
     return Guess(1 if is_an_amount else UNEXPLAINED, _span(clues))
+
+
+def _tuple_of_numbers(clues: Clues, context: Context) -> str:
+    """Of a fixed length, since students may take it apart."""
+    values = [getattr(each, "value", None) for each in getattr(clues.default, "elts", ())]
+    if values and all(type(x) in (int, float) for x in values):
+        spans = [f"{x}..{x + 2}" if type(x) is int else _around(x) for x in values]  # type: ignore[arg-type]
+    elif clues.unpacked and not clues.is_table:
+        spans = [_number(Clues(name), context, False).text for name in clues.unpacked]
+    else:
+        return ""
+    return f"tuple of {', '.join(spans)}"
+
+
+def _summed_over(clues: Clues, said: str) -> str:
+    """The axes along which chances sum to 1, if the text says that they are not just the last."""
+    indices, given = indices_in(clues.described), re.search(r"\|([^)|]*)\)", clues.described)
+    conditions = re.findall(r"[\w']+", given[1]) if given else []
+    free = [place for place, index in enumerate(indices) if index not in conditions]
+    if 0 < len(free) < len(indices):
+        return "" if free == [len(indices) - 1] else f" over {', '.join(map(str, free))}"
+    is_by_column = re.search(r"column.stochastic|columns? (of \w+ )?sums? to", said, re.I)
+    return " over 0" if is_by_column and _index_names(clues)[1] == 2 else ""
 
 
 def _along_an_axis(clues: Clues) -> Iterator[Guess]:
@@ -320,6 +368,8 @@ def sure_ranges(clues: Clues, context: Context) -> list[Guess]:
     """Those that rule out our roles: the file's own states and actions are not ours."""
     if clues.options:
         return list(_one_of(clues.options, 0))
+    if context.is_linear_quadratic and clues.name in _LINEAR_QUADRATIC:
+        return [Guess(0, f"{_LINEAR_QUADRATIC[clues.name]} as array")]
     world, is_one = context.world, not clues.is_table
     for listed, names in (
         (world.actions, r"a|action|direction|dir|move"),
@@ -351,12 +401,14 @@ def _one_of(options: Sequence[object], cost: int) -> Iterator[Guess]:
 def own_ranges(clues: Clues, context: Context, plays: bool) -> Iterator[Guess]:
     """A function that `plays` in an environment has only a few episodes there."""
     default = getattr(clues.default, "value", None)
-    is_plural = clues.is_reduced or is_plural_name(clues.name)
+    is_plural = (clues.is_reduced or is_plural_name(clues.name)) and ONE_NUMBER not in clues.must_be
     if context.world.is_read or any(isinstance(each, dict) for each in clues.examples):
         texts = [text for text in in_the_world(clues, context.world) if len(text) < MOST_CHARACTERS]
         yield from (Guess(1 if context.world.is_read else UNEXPLAINED + 1, text) for text in texts)
     if parts := as_a_tuple(clues):
         yield Guess(UNEXPLAINED + 1 if clues.examples else 0, parts)
+    elif parts := _tuple_of_numbers(clues, context):
+        yield Guess(UNEXPLAINED + 1 if clues.examples else 0 if clues.default else 2, parts)
     if clues.compared or isinstance(default, str):
         yield from _one_of(_words_for(clues, context), 0)
     elif clues.attributes:
@@ -382,10 +434,12 @@ def own_ranges(clues: Clues, context: Context, plays: bool) -> Iterator[Guess]:
         yield number
         if clues.is_whole:  # If it sizes a table, no smaller number runs.
             sizes = {"s": "state_count", "a": "action_count", "i": "size of i"}
-            yield from (Guess(2 if x in axes_named(clues.name) else UNEXPLAINED, sizes[x]) for x in sizes)
+            named = 0 if re.search(rf"[(,] ?{clues.name},", context.allocated) else 2
+            yield from (Guess(named if x in axes_named(clues.name) else UNEXPLAINED, sizes[x]) for x in sizes)
     elif clues.default is None:  # It may be only handed on to numpy, which shows nothing.
         yield from _along_an_axis(clues)
         yield Guess(number.cost + 2 * is_plural, number.text)
         yield from [Guess(number.cost + 1, "0.1..0.9")] if _is_signed(clues) and not is_plural else []
         yield Guess(number.cost + 2, "1..8")
-        yield from (Guess(cost + (not is_plural), text) for cost, text in _tables(clues, context))
+        if ONE_NUMBER not in clues.must_be:
+            yield from (Guess(cost + (not is_plural), text) for cost, text in _tables(clues, context))

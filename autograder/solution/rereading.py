@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
+from autograder.code.calling.objects import SUCCESS
 from autograder.code.declaring.names import named
 from autograder.code.judge.data import Entries
 from autograder.code.judge.plain import flattened
@@ -19,6 +20,9 @@ from autograder.solution.observing import Settled, observe
 from autograder.solution.prose import indices_in
 from autograder.solution.uses import Clues
 
+_BINARY = re.compile(
+    r"bernoulli|(binary|0/1) (reward|outcome)|rewards?\b[^.]{0,20}(0 (or|/) 1|0/1|\{0, ?1\}|binary)", re.I
+)
 _ONE_MORE = re.compile(r"\b[TNnH] ?\+ ?1\b(?![\]}])|\) ?\+ ?1|one (more|longer|extra)|[sS]_?\{?T\b")
 
 
@@ -107,6 +111,19 @@ def _with_last_state(matcher: Matcher, declared: Declared, clues: Clues, text: s
     return declared
 
 
+def _with_successes(matcher: Matcher, declared: Declared, name: str) -> Declared:
+    """Students may count the ones, or index by them."""
+    text = str(declared.arguments[name])
+    if (
+        declared.algorithm == OWN_ALGORITHM
+        and text.startswith("episode")
+        and _BINARY.search(matcher.search.context.said)
+    ):
+        other = _with(declared, name, re.sub(r"\br\b(?! ?=)", SUCCESS, text))
+        return other if _forms(matcher, other) else declared
+    return declared
+
+
 def reread(matcher: Matcher, settled: Settled) -> Settled:
     declared = settled.declared
     if settled.doubt or settled.warning or declared.steps or compiled(declared).algorithm.loop:
@@ -115,6 +132,7 @@ def reread(matcher: Matcher, settled: Settled) -> Settled:
         if isinstance(text := declared.arguments.get(clues.name), str):
             declared = _unstretched(matcher, declared, clues, text)
             declared = _with_last_state(matcher, declared, clues, text)
+            declared = _with_successes(matcher, declared, clues.name)
     return Settled(declared)
 
 

@@ -20,7 +20,7 @@ from autograder.solution.guessing import Context, Guess, guesses
 from autograder.solution.hints import BY_DEFAULT, default_number, field_of, hint, snake
 from autograder.solution.notation import ENVIRONMENTS
 from autograder.solution.records import records_of
-from autograder.solution.source import SolutionFile, names_read
+from autograder.solution.source import SolutionFile, names_bound, names_read
 from autograder.solution.uses import Clues
 from autograder.solution.worlds import grid_among, world_of
 
@@ -42,6 +42,7 @@ def context_of(source: SolutionFile, name: str, earlier: dict[str, str]) -> Cont
         "array" if "numpy" in source.without_demos and not has_dicts else "dict" if has_dicts else "list"
     )
     parameters = parameter_clues(source, name)
+    read = names_bound(source.needed_by([name.partition(".")[0]]))
     numbers = [x for clues in parameters for x in (default_number(clues), *clues.examples) if type(x) is int]
     return Context(
         "array" if uses_numpy else in_file,
@@ -52,6 +53,13 @@ def context_of(source: SolutionFile, name: str, earlier: dict[str, str]) -> Cont
         grid_among(source, parameters),
         f"{source.said_of(name)}\n\n{source.preamble}",
         world_of(source, name),
+        " ".join(clues.described for clues in attribute_clues(source, name)),
+        any(
+            {"A", "B", "Q", "R"} <= {each.arg for each in node.args.args}
+            for node in source.definitions.values()
+            if isinstance(node, ast.FunctionDef)
+        ),
+        {key: x for key, x in source.constants.items() if type(x) is int and key in read},
     )
 
 

@@ -1,9 +1,11 @@
 """What the code does with one value: how it indexes it, calls it and takes it apart."""
 
 import ast
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from autograder.solution.flows import must_be
 from autograder.solution.prose import described
 from autograder.solution.source import SolutionFile, parameters_of
 
@@ -58,6 +60,7 @@ class Clues:
     is_matched: bool = False  # With `==` or `!=`.
     described_elsewhere: str = ""  # What another function's docstring says of a parameter of this name.
     holds_indices: bool = False  # Its entries index something else.
+    must_be: set[str] = field(default_factory=set)  # See flows.py.
     examples: list[Any] = field(default_factory=list)  # What the file's own calls pass.
 
     def with_items(self) -> list["Clues"]:
@@ -92,11 +95,13 @@ class Reader:
         parent, clues.is_used = self.parents[node], True
         clues.is_tested |= _is_tested(node, parent)
         clues.is_whole |= self._counts(node)
+        clues.must_be.update(must_be(node, self.parents))
         if isinstance(parent, ast.Compare):
             others = [getattr(each, "elts", [each]) for each in (parent.left, *parent.comparators)]
             words = [each.value for listed in others for each in listed if isinstance(each, ast.Constant)]
             clues.is_searched |= isinstance(parent.ops[0], ast.In | ast.NotIn) and node is not parent.left
             clues.is_matched |= isinstance(parent.ops[0], ast.Eq | ast.NotEq) and 0 not in words
+            clues.options = clues.options or self._branches(node)
             clues.compared += [word for word in words if isinstance(word, str)]
         if isinstance(parent, ast.Attribute):
             self._attribute(scope, parent, clues)
@@ -108,8 +113,8 @@ class Reader:
         elif place := self._place_indexed(node):
             clues.is_index = True
             clues.indexes.add(place)
-            table = None if place[1] else self.source.constants.get(place[0])
-            if isinstance(table, dict | list | tuple) and not clues.options:
+            table = None if place[1] else self.source.constants.get(place[0]) or _literal_in(scope, parent)
+            if isinstance(table, dict | list | tuple | str) and not clues.options:
                 clues.options = list(table if isinstance(table, dict) else range(len(table)))
         elif isinstance(parent, ast.BinOp) and self._place_indexed(parent):
             pass  # As in values[t + 1], which shows neither an index nor an amount.
@@ -121,7 +126,7 @@ class Reader:
             self._passed(scope, node, clues)
         elif isinstance(parent, ast.For | ast.comprehension) and parent.iter is node:
             clues.is_table = True
-            if _is_looked_up(scope, spelling(node), spelling(parent.target)):
+            if _is_looked_up(scope, ast.unparse(node), spelling(parent.target)):
                 clues.is_dict = True
             else:
                 self._stored(scope, parent.target, clues.of_items())
@@ -153,6 +158,26 @@ class Reader:
             place += len(_indices(table.slice))
             table = table.value
         return spelling(table), place
+
+    def _branches(self, node: ast.AST) -> list[int]:
+        """Of `if a == 0: ... elif a == 1: ... else: ...`, where the numbers may be constants of the file."""
+        branch, found = self.parents[self.parents[node]], []
+        while isinstance(branch, ast.If) and ast.unparse(branch.test).startswith(f"{ast.unparse(node)} == "):
+            other = ast.unparse(branch.test).partition(" == ")[2]
+            found.append(int(other) if other.isdigit() else self.source.constants.get(other))
+            if not branch.orelse:
+                break
+            branch = branch.orelse[0]
+        else:
+            found.append(len(found))
+        is_a_choice = (
+            len(found) > 2 and all(type(x) is int for x in found) and set(found) == set(range(len(found)))
+        )
+        return (
+            list(range(len(found)))
+            if is_a_choice and re.fullmatch(r"a|u|act\w*|move|dir\w*", spelling(node))
+            else []
+        )
 
     def _counts(self, node: ast.AST) -> bool:
         parent = self.parents[node]
@@ -275,8 +300,26 @@ class Reader:
 def _is_looked_up(scope: ast.AST, table: str, key: str) -> bool:
     lookups = (node for node in ast.walk(scope) if isinstance(node, ast.Subscript))
     return bool(table and key) and any(
-        (spelling(n.value), spelling(n.slice)) == (table, key) for n in lookups
+        (ast.unparse(n.value), spelling(n.slice)) == (table, key) for n in lookups
     )
+
+
+def _literal_in(scope: ast.AST, lookup: ast.AST) -> Any:
+    """The table that is looked up, if the function spells it out and never writes to it."""
+    table = getattr(lookup, "value", None)
+    if isinstance(table, ast.Name):
+        if re.search(rf"\b{table.id}(\.(append|extend|update)|\[.*\] \S?= )", ast.unparse(scope)):
+            return None
+        made = [
+            x.value
+            for x in ast.walk(scope)
+            if isinstance(x, ast.Assign) and spelling(x.targets[0]) == table.id
+        ]
+        table = made[0] if len(made) == 1 else None
+    try:
+        return ast.literal_eval(table) if table else None
+    except (ValueError, TypeError):
+        return None
 
 
 def _word_in(node: ast.Subscript) -> str:

@@ -81,7 +81,8 @@ def as_a_tuple(clues: Clues) -> str:
     """Of a state with several parts, from their names."""
     said = re.search(r"\((\w+(?:, \w+)+)\)", clues.described)
     is_a_pair = {levels[0][0] for levels in clues.indexings} == {"0", "1"} and re.fullmatch(_CELL, clues.name)
-    names = clues.unpacked or (said[1].split(", ") if said and is_a_pair else ["x", "y"] if is_a_pair else [])
+    by_place = bool(clues.indexings) and all(levels[0][0].isdigit() for levels in clues.indexings)
+    names = clues.unpacked or (said[1].split(", ") if said and by_place else ["x", "y"] if is_a_pair else [])
     parts = [
         next((text for words, text in _PARTS.items() if re.fullmatch(words, name)), "") for name in names
     ]
@@ -102,7 +103,10 @@ def grid_among(source: SolutionFile, parameters: Sequence[Clues]) -> tuple[str, 
     for clues in parameters:
         is_named_so = bool(re.fullmatch(_MAP, snake(clues.name)))
         others = [
-            x for x in source.constants.values() if is_named_so and _is_a_map(x, True) and len(x[0]) > 2
+            x
+            for name, x in source.constants.items()
+            if is_named_so and _is_a_map(x, True) and len(x[0]) > 2
+            if isinstance(x[0], str | list) or re.fullmatch(_MAP, name.lower())
         ]
         others += [x for seen in source.demos.values() for x, _ in seen.get(clues.name, ()) if is_named_so]
         for example in (*clues.examples, *others):

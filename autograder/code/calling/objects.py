@@ -9,6 +9,7 @@ from typing import Any
 from autograder.code.calling.layouts import Cells
 
 STEP = ("s", "a", "r", "s2", "done")
+SUCCESS = "success"  # In place of r: a reward of 0 or 1.
 
 
 def holder(base: Any = None, /, **attributes: Any) -> Any:
@@ -32,7 +33,8 @@ def steps(episode: Sequence[Any], fields: str) -> list[Any]:
     """Each step as a tuple of these fields, or as the one field. "path" is every state, the last one too."""
     if fields == "path":
         return [episode[0][0], *(step[3] for step in episode)]
-    places = [STEP.index(field) for field in fields.split()]
+    places = [(*STEP, SUCCESS).index(field) for field in fields.split()]
+    episode = [(*step, int(step[2] > 0)) for step in episode]
     return [tuple(step[i] for i in places) if places[1:] else step[places[0]] for step in episode]
 
 
