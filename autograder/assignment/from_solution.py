@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from autograder.assignment.solution import USUAL_POINTS
 from autograder.assignment.template import around_code
-from autograder.solution.entry import IGNORED, OWN_ALGORITHM, Declared
+from autograder.solution.entry import IGNORED, OWN_ALGORITHM, UNGRADED, Declared
 from autograder.solution.notation import LEFT_OUT, OWN, UNKNOWN, read_argument
 from autograder.solution.observing import Settled
 from autograder.solution.source import SolutionFile
@@ -18,6 +18,10 @@ from autograder.solution.survey import Survey, survey
 _FILL_IN = "  # FILL IN"
 _EXPLORING = ("q_learning", "sarsa", "expected_sarsa", "sarsa_lambda", "mc_control")
 _SWITCHES = ("random", "terminal_rewards", "stale_terminals", "impossible_outcomes", "large_numbers")
+_REMEDIES = {
+    "algorithm": f"To leave it ungraded, set `algorithm` to `{UNGRADED}`",
+    "returns": "Correct any argument that we guessed wrongly, and fill in `returns`",
+}
 _MORE = """\
 ## Further right solutions, which must get full marks, and wrong ones, with your words for students.
 # right: [another_way.py]
@@ -56,6 +60,7 @@ def _entry(settled: Settled) -> Iterator[str]:
         "states": "named" if declared.named else None,
         **{switch: "true" for switch in _SWITCHES if getattr(declared, switch)},
         "ties": declared.ties or None,
+        "made_by": declared.made_by or None,
         "made_with": declared.made_with,
         "holding": declared.holding,
         "after": declared.after,
@@ -105,7 +110,7 @@ def _demands(declared: Declared) -> Iterator[str]:
     yield from ["not overflow"] if declared.large_numbers else []
 
 
-def _report(found: Survey) -> Iterator[str]:
+def _report(found: Survey, lines: Sequence[str]) -> Iterator[str]:
     width = max(len(each.declared.name) for each in found.functions)
     for settled in found.functions:
         algorithm = settled.declared.algorithm
@@ -130,7 +135,9 @@ def _report(found: Survey) -> Iterator[str]:
     for settled in found.functions:
         if settled.warning:
             yield f"Warning: {settled.warning}"
-            yield "  Mend it, or set its `algorithm` to `own`. Until then, `build` refuses."
+            start = lines.index(f"  {settled.declared.name}:")
+            number = lines.index(f"    algorithm: {settled.declared.algorithm}", start) + 1
+            yield f"  Mend it, or set its `algorithm` (line {number}) to `own`. Until then, `build` refuses."
 
 
 def _doubts(found: Survey, lines: Sequence[str]) -> Iterator[str]:
@@ -141,9 +148,7 @@ def _doubts(found: Survey, lines: Sequence[str]) -> Iterator[str]:
             end = next(i for i in range(start + 1, len(lines)) if not lines[i].startswith("    "))
             for number in (i + 1 for i in range(start, end) if lines[i].endswith(_FILL_IN)):
                 key = lines[number - 1].partition(":")[0].strip()
-                remedy = (
-                    "Delete its entry, or list it under `given`" if key == "algorithm" else f"Fill in `{key}`"
-                )
+                remedy = _REMEDIES.get(key, f"Fill in `{key}`")
                 yield f"line {number}: {name} {settled.doubt}. {remedy}."
 
 
@@ -154,4 +159,5 @@ def from_solution(path: Path, folder: Path, seed: str) -> Started:
     except ValueError:  # On another drive.
         solution = path.resolve().as_posix()
     text = around_code(folder.resolve().name, seed, "\n".join(_code(found, solution)))
-    return Started(text, list(_report(found)), list(_doubts(found, text.split("\n"))))
+    lines = text.split("\n")
+    return Started(text, list(_report(found, lines)), list(_doubts(found, lines)))

@@ -30,7 +30,7 @@ class FunctionSpec(Strict):
 
     points: Amount | None = None
     algorithm: str = "own"
-    """One of ours, such as value_iteration, or `own` to judge it against your solution."""
+    """One of ours, such as value_iteration, `own` to judge it against your solution, or `none`."""
     states: Literal["numbered", "named"] = "numbered"
     """Numbered from 0, with terminals that absorb; or named by words, with no actions at a terminal."""
     terminal_rewards: bool = False
@@ -47,6 +47,8 @@ class FunctionSpec(Strict):
     """With `algorithm: own`: it is called many times, and judged by how often it gives each result."""
     made_with: _Given = Field(default_factory=dict)
     """For a method: the role and shape of each argument of the constructor."""
+    made_by: str = Field("", pattern=r"^\w*$")
+    """The method that takes `made_with`, such as agent_init, if the constructor takes nothing."""
     holding: _Given = Field(default_factory=dict)
     """For a method: the attributes that are set before the call."""
     after: dict[str, dict[str, str]] = Field(default_factory=dict)
@@ -124,12 +126,16 @@ def _wrong(spec: WrongSpec, place: Source) -> WrongSolution:
 
 def with_solution(assignment: Assignment, spec: CodeSpec, source: Source) -> Assignment:
     from autograder.solution.course import INTERFACE, OwnCourse
-    from autograder.solution.entry import BadEntry
+    from autograder.solution.entry import UNGRADED, BadEntry
     from autograder.solution.source import names_bound
 
     assert spec.solution
     solution, place = _file(spec.solution, source.at("solution")), source.at("functions")
     entries = [_entry(name, typed, place.at(name)) for name, typed in spec.functions.items()]
+    ungraded = [entry.declared.name for entry in entries if entry.declared.algorithm == UNGRADED]
+    entries = [entry for entry in entries if entry.declared.name not in ungraded]
+    if ungraded and not entries:
+        raise place.error(f"nothing is graded, since every function has `algorithm: {UNGRADED}`.")
     defined = {*names_bound(solution.tree.body), *solution.definitions, *solution.neighbours}
     for i, name in enumerate(spec.given):
         if name not in defined:
@@ -138,7 +144,7 @@ def with_solution(assignment: Assignment, spec: CodeSpec, source: Source) -> Ass
             raise source.at("given", i).error(f"{name} is both graded and given. Remove it from one.")
     right = [_file(name, source.at("right", i)) for i, name in enumerate(spec.right)]
     wrong = [_wrong(each, source.at("wrong", i)) for i, each in enumerate(spec.wrong)]
-    course, points = OwnCourse(solution, entries, spec.given, spec.packages, right, wrong), {}
+    course, points = OwnCourse(solution, entries, spec.given, spec.packages, right, wrong, ungraded), {}
     for entry in entries:
         name = entry.declared.name
         try:

@@ -133,6 +133,7 @@ def strain(slots: Sequence[Slot], texts: Sequence[str], arguments: Sequence[Argu
         "states" in texts and (has_columns or not roles & {"model", "q_table", "values", "episodes"}),
         "actions" in texts and has_columns,
         "counts" in roles and has_horizon,
+        *["reward" in texts and "transitions" in told and told.isdisjoint({"rewards", "state"})] * 2,
         *[has_columns and bool(roles & {"values", "q_table"}) and told.isdisjoint(_VISITS)] * 2,
         *[told == {"transitions"} and any(text.startswith("probability") for text in texts)] * 2,
         any(text.startswith("episode of done") for text in texts) and "episode of s2" not in " ".join(texts),

@@ -121,14 +121,20 @@ class CallWriter:
         declared = self.declared
         if not self.has_agent:
             return [self._last_line(declared.name)]
-        owner, _, method = declared.name.partition(".")
-        lines = [f"agent = {owner}({self._passed('made_with')})"]
+        method = declared.name.partition(".")[2]
+        lines = [self._made("agent")]
         lines += self._taught(self.teaching) if self.teaching else map(self._held, declared.holding)
         lines += map(self._fed, declared.after)
         if declared.steps:
             self.variables |= {"env": "environment(world)", "episodes": "episode_count"}
             return stepping_lines(declared.steps, lines)
         return [*lines, self._last_line(f"agent.{method}")]
+
+    def _made(self, variable: str, instead: Mapping[str, str] = {}) -> str:
+        owner, passed = self.declared.name.partition(".")[0], self._passed("made_with", instead)
+        if self.declared.made_by:
+            return f"{variable} = {owner}(); {variable}.{self.declared.made_by}({passed})"
+        return f"{variable} = {owner}({passed})"
 
     def _last_line(self, function: str) -> str:
         call = f"{function}({self._passed('arguments')})"
@@ -148,7 +154,7 @@ class CallWriter:
         self.variables["_table"] = _filled("q_table", self.fillings)
         is_sparse = self.given["holding", teaching.table].whole
         return [
-            f"_learner = {self.declared.name.partition('.')[0]}({self._passed('made_with', teaching.rates)})",
+            self._made("_learner", teaching.rates),
             "for _s in _table:",
             "    for _a, _x in _table[_s].items():",
             f"        if _x or {not is_sparse}: _learner.{teaching.update}",
@@ -175,7 +181,10 @@ class CallWriter:
         return f"{{**dict.fromkeys({_filled(sparse[0].whole, self.fillings)}, 0.0), **{self._changed(name)}}}"
 
     def _environment(self) -> str:
-        return next((name for name, text in self.variables.items() if "environment(" in text), "")
+        for name, text in self.variables.items():
+            if found := re.search(r"(?:(\w+)=)?environment\(", text):
+                return f"{name}.{found[1]}" if found[1] else name
+        return ""
 
     def _recorded(self, result: str) -> str:
         """A loop's result goes with the record of its actions."""

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from autograder.solution.allocating import sizes_of
-from autograder.solution.flows import BESIDE_IDENTITY, SQUARE, WHOLE
+from autograder.solution.flows import BESIDE_IDENTITY, ONE_NUMBER, SQUARE, WHOLE
 from autograder.solution.hints import NAMES, is_plural_name, snake
 from autograder.solution.prose import axes_in, described, introduced, is_a_collection
 from autograder.solution.reducing import reduced_together
@@ -45,8 +45,23 @@ def iterates(source: SolutionFile, name: str) -> bool:
     )
 
 
+@cache
+def _code_with_methods(source: SolutionFile, name: str) -> str:
+    """An object that it is handed may be of one of the file's classes, and draw for it."""
+    code = code_of(source, name)
+    methods = [
+        each
+        for each in source.definitions
+        if "." in each and each.partition(".")[0] != name.partition(".")[0]
+    ]
+    called = [each for each in methods if re.search(rf"(?<!self)\.{each.partition('.')[2]}\(", code)]
+    return "\n".join(
+        [code, *(code_of(source, each) for each in called if not each.endswith((".step", ".reset")))]
+    )
+
+
 def speaks_of_chance(source: SolutionFile, name: str) -> bool:
-    return bool(re.search(r"rand|rng|choice", code_of(source, name)))
+    return bool(re.search(r"rand|rng|choice|\.sample\(", _code_with_methods(source, name)))
 
 
 def weighs_chances(source: SolutionFile, name: str) -> bool:
@@ -54,7 +69,7 @@ def weighs_chances(source: SolutionFile, name: str) -> bool:
     drawing = (
         r"\b(random|rand|uniform|beta|normal|binomial|gauss|betavariate|choices|gumbel|multinomial)\(|\bp="
     )
-    return speaks_of_chance(source, name) and bool(re.search(drawing, code_of(source, name)))
+    return speaks_of_chance(source, name) and bool(re.search(drawing, _code_with_methods(source, name)))
 
 
 def returned_function(source: SolutionFile, name: str) -> ast.FunctionDef | ast.Lambda | None:
@@ -88,7 +103,9 @@ def _elsewhere(source: SolutionFile, parameter: str) -> str:
 def parameter_clues(source: SolutionFile, name: str, of_result: bool = False) -> list[Clues]:
     """Of a function, a method, a class's constructor, or the function that one returns."""
     owner = source.definitions.get(name)
-    function = source.function(f"{name}.__init__" if isinstance(owner, ast.ClassDef) else name)
+    function = source.function(
+        f"{name}.{source.constructor(name)}" if isinstance(owner, ast.ClassDef) else name
+    )
     listed: list[tuple[str, ast.expr | None, ast.expr | None, str]]
     if takes := returned_function(source, name) if of_result else function:
         listed = [
@@ -112,6 +129,13 @@ def parameter_clues(source: SolutionFile, name: str, of_result: bool = False) ->
         if not is_one_value and not clues.is_whole and not clues.arities:
             clues.is_table |= is_a_collection(clues.described, clues.introduced)
         _note_flows(clues)
+        if len(parameter) > 1 or parameter.isupper():
+            is_open = clues.is_in_arithmetic and not (
+                clues.examples or clues.default or clues.annotation or text
+            )
+            clues.is_table |= (
+                is_open and ONE_NUMBER not in clues.must_be and parameter in _indexed_parameters(source)
+            )
         for attribute in clues.attributes.values():
             _add_examples(attribute, seen.get(f"{parameter}.{attribute.name}", ()))
             attribute.is_array |= attribute.is_table and bool(re.search(r"of ([\w-]+ )?arrays", text))
@@ -123,6 +147,19 @@ def parameter_clues(source: SolutionFile, name: str, of_result: bool = False) ->
     for group in reduced_together(function) if function else ():
         _note_reduced([clues for clues in found if clues.name in group])
     return found
+
+
+@cache
+def _indexed_parameters(source: SolutionFile) -> set[str]:
+    """One function of a file may show that a name stands for a table, where another only adds it."""
+    functions = [node for node in source.definitions.values() if isinstance(node, ast.FunctionDef)]
+    return {
+        spelling(node.value)
+        for function in functions
+        for node in ast.walk(function)
+        if isinstance(node, ast.Subscript)
+        and spelling(node.value) in {p.arg for p, _ in parameters_of(function)}
+    }
 
 
 def _note_flows(clues: Clues) -> None:
@@ -165,11 +202,44 @@ def _value(source: SolutionFile, default: ast.expr | None) -> ast.expr | None:
     return default
 
 
+def _constructors(source: SolutionFile, owner: str) -> list[ast.FunctionDef]:
+    return list(
+        filter(
+            None,
+            (
+                source.function(f"{each.name}.{source.constructor(owner)}")
+                for each in source.lineage(owner)[::-1]
+            ),
+        )
+    )
+
+
+def _constructed(source: SolutionFile, owner: str) -> dict[str, tuple[ast.expr, str]]:
+    """Each attribute's first value, and the comment beside that."""
+    made: dict[str, tuple[ast.expr, str]] = {}
+    for node in (node for constructor in _constructors(source, owner) for node in ast.walk(constructor)):
+        target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value and target:
+            pairs = (
+                zip(target.elts, getattr(node.value, "elts", ()))
+                if isinstance(target, ast.Tuple)
+                else [(target, node.value)]
+            )
+            comment = source.comment_beside(node)
+            made |= {
+                spelling(each)[5:]: (x, comment) for each, x in pairs if spelling(each).startswith("self.")
+            }
+    return made
+
+
 def feeding_method(source: SolutionFile, method: str) -> str:
     """For a class whose state grows from nothing, as a buffer's does: the method by which it grows."""
     owner = method.partition(".")[0]
-    constructor = code_of(source, f"{owner}.__init__")
-    empty = re.findall(r"^self\.(\w+)(?::.*)? = (?:\[\]|(?:\w+\.)?deque\(.*|0\.0)$", constructor, re.M)
+    empty = [
+        name
+        for name, (value, _) in _constructed(source, owner).items()
+        if re.fullmatch(r"\[\]|(\w+\.)?deque\(.*|0\.0", ast.unparse(value))
+    ]
     if not any(re.search(rf"self\.{name}\b", code_of(source, method)) for name in empty):
         return ""
     grows = rf"self\.({'|'.join(empty)})(\.append\(| [-+]?= )"
@@ -189,22 +259,10 @@ def attribute_clues(source: SolutionFile, method: str) -> list[Clues]:
     """The tables and counters that a method reads from `self`, other than what its constructor is handed."""
     owner = method.partition(".")[0]
     classes = source.lineage(owner)
-    constructors = list(filter(None, (source.function(f"{each.name}.__init__") for each in classes[::-1])))
+    constructors = _constructors(source, owner)
     handed = {parameter.arg for each in constructors for parameter, _ in parameters_of(each)}
     counted = {spelling(n.target) for each in classes for n in ast.walk(each) if isinstance(n, ast.AugAssign)}
-    made: dict[str, tuple[ast.expr, str]] = {}
-    for node in (node for constructor in constructors for node in ast.walk(constructor)):
-        target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
-        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value and target:
-            pairs = (
-                zip(target.elts, getattr(node.value, "elts", ()))
-                if isinstance(target, ast.Tuple)
-                else [(target, node.value)]
-            )
-            comment = source.comment_beside(node)
-            made |= {
-                spelling(each)[5:]: (x, comment) for each, x in pairs if spelling(each).startswith("self.")
-            }
+    made = _constructed(source, owner)
     found = []
     for name, (value, comment) in made.items():
         text = ast.unparse(value)

@@ -56,15 +56,24 @@ class OwnCourse:
         packages: Sequence[str] = (),
         right: Sequence[SolutionFile] = (),
         wrong: Sequence[WrongSolution] = (),
+        ungraded: Sequence[str] = (),
     ) -> None:
         self.source, self.entries, self.given = source, entries, given
-        self.packages, self.right, self.wrong = packages, right, wrong
+        self.packages, self.right, self.wrong, self.ungraded = packages, right, wrong, ungraded
         self._course: Course | None = None
         self._answers: dict[tuple[str, str], Answer | None] = {}
         self._runners: dict[Path, Runner] = {}
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return OwnCourse, (self.source, self.entries, self.given, self.packages, self.right, self.wrong)
+        return OwnCourse, (
+            self.source,
+            self.entries,
+            self.given,
+            self.packages,
+            self.right,
+            self.wrong,
+            self.ungraded,
+        )
 
     def __call__(self) -> Course:
         if self._course is None:
@@ -95,7 +104,8 @@ class OwnCourse:
     def _starter(self) -> Starter:
         given_files = [name.removesuffix(".py") for name in self.given if name.endswith(".py")]
         allowed = {*sys.stdlib_module_names, "numpy", *self.packages, *given_files}
-        return Starter(self.source, [entry.declared.name for entry in self.entries], self.given, allowed)
+        asked = [*(entry.declared.name for entry in self.entries), *self.ungraded]
+        return Starter(self.source, asked, self.given, allowed)
 
     def _support(self) -> str:
         uses_classes = any(

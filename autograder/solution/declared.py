@@ -26,7 +26,7 @@ from autograder.solution import demanding
 from autograder.solution.call_writing import CallWriter
 from autograder.solution.containers import retries
 from autograder.solution.entry import EXACT, OWN_ALGORITHM, BadEntry, Declared, Place, own_name
-from autograder.solution.loops import LENIENCIES, accepting
+from autograder.solution.loops import BUILT_IN, LENIENCIES, accepting, with_built_in
 from autograder.solution.notation import (
     ENVIRONMENTS,
     LEFT_OUT,
@@ -241,8 +241,10 @@ def _loop(declared: Declared, given: Mapping[Place, Argument], algorithm: Algori
     """Its cases are whole runs, with numbers that are chosen to go with them."""
     if drawn := next((place for place, argument in given.items() if argument.draw), None):
         raise BadEntry(drawn, "the numbers of a loop cannot be given ranges.")
-    if declared.fixed:
-        raise BadEntry(("fixed",), "the numbers of a loop must be among its arguments.")
+    if declared.fixed.keys() - BUILT_IN.keys():
+        raise BadEntry(("fixed",), f"a loop may have only {' and '.join(BUILT_IN)} built in.")
+    fixed = {role: float(fixed_value(role, text)) for role, text in declared.fixed.items()}
+    algorithm = with_built_in(algorithm, fixed)
     if unknown := [word for word in declared.accepts if word not in LENIENCIES]:
         raise BadEntry(("accepts",), f"there is no {unknown[0]!r}. {suggestion(unknown[0], LENIENCIES)}")
     if declared.ties and declared.ties != "random":

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from autograder.solution.demos import is_borne_out
-from autograder.solution.flows import ONE_NUMBER, POSITIVE, SQUARE
-from autograder.solution.guessing import Context, Guess
+from autograder.solution.flows import ONE_NUMBER, POSITIVE, SIZE, SQUARE
+from autograder.solution.guessing import CAP, Context, Guess
 from autograder.solution.hints import BY_DEFAULT, WORDS, default_number
 from autograder.solution.notation import LEFT_OUT
 from autograder.solution.prose import is_a_scalar
@@ -42,6 +42,10 @@ def _ruled_out(clues: Clues, context: Context) -> Iterator[str]:
         yield r"(?!.*\[\w+, \w+\])"
     if clues.zips and clues.item and clues.item.is_in_arithmetic and not clues.item.is_table:
         yield r"outcomes|gym_|probability"
+    if SIZE in clues.must_be and clues.name in ("k", "K"):
+        yield "sweeps|window"
+    if not context.iterates:
+        yield f"{CAP}$"
     if clues.name == "step" and not isinstance(default_number(clues), float):
         yield "step_size"
     if re.search(r"value|reward|return", clues.name):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+UNGRADED = "none"  # As its algorithm: students are asked for it, and it is not judged.
 OWN_ALGORITHM, IGNORED, EXACT, UNORDERED = "own", "ignored", "exact", "unordered"
 ACCOUNTS = ("episode_rewards", "episode_lengths")  # Parts of a loop's result that are checked apart.
 CLASS, LIKE = "class", "like"  # In an object's mapping: the class that makes it, or a shape that it adds to.
@@ -33,6 +34,7 @@ class Declared(NamedTuple):
     ties: str = ""  # How exact ties must go: "first", "last", "shared" or "random".
     impossible_outcomes: bool = False  # A model also lists outcomes of probability 0.
     large_numbers: bool = False  # Some values are so large that their exp() overflows.
+    made_by: str = ""  # The method that takes `made_with`, if that is not the constructor.
     also_as: Mapping[str, str] = {}  # Other containers that students may assume, by argument.
     random: bool = False  # It is judged by how often it gives each result.
 

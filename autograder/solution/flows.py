@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 ONE_NUMBER, WHOLE, POSITIVE, SQUARE, BESIDE_IDENTITY = "one number", "whole", "positive", "square", "identity"
+SIZE = "size"
+_OF_SIZES = re.compile(r"\.(zeros|ones|full|empty|eye)$")
 _OF_SQUARES = re.compile(r"linalg\.(inv|eig\w*|solve|matrix_power|det|slogdet|cholesky)$|\.trace$")
 _OF_POSITIVES = re.compile(r"(^|\.)(log\d*|sqrt)$")
 Parents = Mapping[ast.AST, ast.AST]
@@ -46,6 +48,9 @@ def must_be(node: ast.AST, parents: Parents) -> Iterator[str]:
         yield ONE_NUMBER
     if _is_whole(node, parents):
         yield WHOLE
+    shape = parents[node] if isinstance(parents[node], ast.Tuple) else node
+    if _OF_SIZES.search(_called_on(shape, parents)) and getattr(parents[shape], "args", [])[0] is shape:
+        yield from (SIZE, WHOLE)
     sums = (f"/ {text}.sum(", f"/ sum({text})", f"/ np.sum({text}")
     is_normalised = product is not node and any(each in ast.unparse(product) for each in sums)
     if is_normalised or _OF_POSITIVES.search(_called_on(product, parents)):

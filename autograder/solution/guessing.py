@@ -36,7 +36,7 @@ _SCALARS = (
     "trace_decay", "window", "horizon", "confidence", "weighted", "episode_count", "max_steps",
     "planning_steps", "steps",
 )  # fmt: skip
-_TELLING = "|".join([*(name for name in _SCALARS if name != "epsilon"), r"lr|\w+_(rate|lr|factor)"])
+_TELLING = "|".join([*_SCALARS, r"gamma|eps|lr|\w+_(rate|lr|factor)"])
 _GENERATORS = {
     "legacy": r"RandomState",
     "numpy": r"Generator|default_rng|numpy|np\.",
@@ -88,7 +88,7 @@ class Context(NamedTuple):
     grid: tuple[str, Any] | None = None  # The name of its argument that is a map, and an example of that.
     said: str = ""  # What its docstring and comments say.
     world: World = World()
-    allocated: str = ""  # The shapes of the tables that its object holds.
+    iterates: bool = True  # It has a loop that some test ends.
     is_linear_quadratic: bool = False
     sizes: Mapping[str, int] = {}  # The whole numbers among the constants that it reads.
 
@@ -325,7 +325,7 @@ def _one_step(clues: Clues, context: Context) -> Iterator[Guess]:
 
 
 def _sequences(clues: Clues, context: Context) -> Iterator[Guess]:
-    if not (clues.is_in_arithmetic and clues.is_array):
+    if not clues.is_in_arithmetic:
         yield from (Guess(hint(meaning, clues), meaning) for meaning in ("states", "actions", "terminals"))
         yield Guess(hint("terminals", clues) + (not clues.is_index), "terminal_list")
     is_numeric = clues.is_array or bool(re.search(r"array", clues.described + clues.annotation))

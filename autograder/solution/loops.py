@@ -3,10 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from autograder.authoring.code import Algorithm
-from autograder.authoring.loops import adapted
+from autograder.authoring.code import Algorithm, Draw
+from autograder.authoring.loops import Loop, Plan, adapted, exploring_plan
 from autograder.solution.hints import field_of
 from autograder.solution.source import SolutionFile, parameters_of
 
@@ -22,6 +23,7 @@ _READINGS = {
     "replacing-traces": ("sarsa_lambda", "td_lambda_prediction"),
 }
 LENIENCIES = (*_FIELDS, *_READINGS)
+BUILT_IN = {"discount": "gamma", "step_size": "alpha"}  # By role, the numbers that a loop may have built in.
 STEPS = ("start", "step", "end")
 
 
@@ -32,6 +34,27 @@ def accepting(algorithm: Algorithm, words: Sequence[str]) -> Algorithm:
     readings = [*algorithm.loop.readings, *(word for word in words if word in _READINGS)]
     readings += ["visit-rule-swapped"] if "every-visit" in words else []
     return adapted(algorithm, **changes, readings=readings) if words else algorithm
+
+
+def _plans_with(
+    numbers: Mapping[str, float], plans: Any, loop: Loop, draw: Draw, visible: bool
+) -> Iterator[Plan]:
+    """Runs with bounds need their own numbers. To test exploring takes a discount of 0, or no future."""
+    for plan in plans(loop, draw, visible):
+        is_about_one = plan.theme.partition(" = ")[0] in numbers
+        if is_about_one or plan.bounds:
+            continue
+        if plan.situations and "gamma" in numbers:
+            steps = sum(length for _, length, _ in plan.world.episodes)
+            plan = exploring_plan(loop, draw, plan.group, plan.numbers["epsilon"], 1, steps)
+        yield plan._replace(numbers={**plan.numbers, **numbers})
+
+
+def with_built_in(algorithm: Algorithm, fixed: Mapping[str, float]) -> Algorithm:
+    numbers = {BUILT_IN[role]: value for role, value in fixed.items()}
+    return (
+        adapted(algorithm, plans=partial(_plans_with, numbers, algorithm.loop.plans)) if fixed else algorithm
+    )
 
 
 def lenient_choices(family: str) -> Iterator[list[str]]:

@@ -159,7 +159,14 @@ class Matcher:
 
     def _confirmed(self, reading: Declared, variant: Variant, starts_right: bool) -> Declared | None:
         if variant.has_environment:
-            return self._strictest(reading)
+            right = self._strictest(reading)
+            if right and "decaying-epsilon" in right.accepts:  # A decay of 0 may switch the schedule off.
+                steady = reading.rewritten(
+                    lambda name, text: "0.0" if "decay" in name and text == "1.0" else text
+                )
+                other = self._strictest(steady) if steady != reading else None
+                return other if other and "decaying-epsilon" not in other.accepts else right
+            return right
         if not starts_right or self._is_cut_short(reading) or not self.is_right(reading, QUICK):
             return None
         options = [reading] if variant.algorithm.loop else [reading, _narrowed(reading)]
@@ -194,6 +201,8 @@ class Matcher:
                 f"{self.name} is nearly {declared.algorithm}, but differs on {wrong} of {len(results)} cases."
             )
             unlikeness = suggested(declared.algorithm, self.source, self.name)
+            if unlikeness > 0 and not self.search.is_hinted(declared):
+                continue
             is_a_choice = compiled(declared).shape in ("policy", "action", "pair")  # Often right by luck.
             is_likely = wrong < len(results) / (2 if is_a_choice else 1) or unlikeness == 0
             if is_likely and (mistakes := probing.mistakes_made(compiled(declared), results)):

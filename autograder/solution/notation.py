@@ -19,7 +19,7 @@ from autograder.solution.variants import known_roles
 
 LEFT_OUT, UNKNOWN = "default", "?"
 ONE_OPTION = "next feature vector"  # With no choice of next action, linear Q-learning is linear TD or SARSA.
-ENDED_PATH = "ended path"
+ENDED_PATH, PAYOUTS = "ended path", "payouts"
 MOST_CHARACTERS = 500
 
 
@@ -66,6 +66,13 @@ _WORDS = {
         for name, option in ENVIRONMENTS.items()
     },
     "pull": Argument("environment(pull)", ("pull",), ("pull",), True),
+    PAYOUTS: Argument(
+        f"paying_in_turn({OWN})",
+        numbered=True,
+        draw=partial(drawn.table, ["a", "7"], partial(drawn.between, Fraction(0), Fraction(1), False)),
+    ),
+    "action_space": Argument("space(len(ACTIONS))", (), ("action_count",), True),
+    "observation_space": Argument("space(len(STATES))", (), ("state_count",), True),
     "gym_table": Argument("gym_table(model)", ("model",), ("transitions", "rewards"), True),
     "gym_env": Argument("gym_env(model)", ("model",), ("transitions", "rewards"), True),
     "state_count": Argument("len(STATES)", (), ("state_count",), True),

@@ -13,7 +13,7 @@ from autograder.solution.entry import CLASS, LIKE, OWN_ALGORITHM, Declared
 from autograder.solution.guessing import CAP, Context, Guess
 from autograder.solution.hints import BY_DEFAULT, BY_NAME, UNHINTED, hint, snake
 from autograder.solution.loops import steps_of
-from autograder.solution.notation import ENVIRONMENTS, LEFT_OUT, UNKNOWN, Argument, read_argument
+from autograder.solution.notation import ENVIRONMENTS, LEFT_OUT, PAYOUTS, UNKNOWN, Argument, read_argument
 from autograder.solution.slots import Slot, entry, slot_lists
 from autograder.solution.source import SolutionFile
 from autograder.solution.uses import Clues
@@ -86,8 +86,11 @@ class Search:
         self.keyword_only = [each.arg for function in functions for each in function.args.kwonlyargs]
 
     def _entry(self, algorithm: str, slots: Sequence[Slot], texts: Sequence[str]) -> Declared:
+        made_by = self.source.constructor(self.name.partition(".")[0])
         return entry(self.name, algorithm, slots, texts)._replace(
-            steps=self.stepped, keyword_only=self.keyword_only
+            steps=self.stepped,
+            keyword_only=self.keyword_only,
+            made_by="" if made_by == "__init__" else made_by,
         )
 
     def _choices(
@@ -155,9 +158,11 @@ class Search:
         def constants(role: str) -> list[str]:
             return [
                 ast.unparse(node.value)
-                for node in self.source.needed_by([self.name.partition(".")[0]])
-                if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
-                if hint(role, Clues(ast.unparse(node.targets[0]))) == 0
+                for statement in self.source.needed_by([self.name.partition(".")[0]])
+                for node in ast.walk(statement)
+                if isinstance(node, ast.Assign) and type(getattr(node.value, "value", None)) in (int, float)
+                if node is statement or 0 < ast.literal_eval(node.value) <= 1
+                if hint(role, Clues(ast.unparse(node.targets[0]).removeprefix("self."))) == 0
             ]
 
         values = {
@@ -202,6 +207,12 @@ class Search:
                     ]
                     later.setdefault(total + wait, []).extend(proposals)
             yield from later.pop(total, ())
+
+    def is_hinted(self, declared: Declared) -> bool:
+        """Whether something in the text suggests each of its roles, beside that the solution runs on them."""
+        slots = [slot for slots in self.slot_lists for slot in slots]
+        unhinted = {(slot.place, text) for slot in slots for cost, text in slot.guesses if cost >= UNHINTED}
+        return unhinted.isdisjoint(declared.lines())
 
     def _own_options(self, slot: Slot) -> list[tuple[Guess, Argument]]:
         found = (
@@ -262,6 +273,11 @@ class Search:
 def _with_sizes(texts: Sequence[str], arguments: Sequence[Argument]) -> list[str]:
     """With no table of ours to count them in, states and actions are as many as the other arguments have."""
     roles = {role for argument in arguments for role in argument.roles}
+    if PAYOUTS in texts:  # Enough pulls to get past an opening round.
+        return [
+            {"horizon": "20..40", "sweeps": "20..40", "action_count": "size of a"}.get(text, text)
+            for text in texts
+        ]
     if roles & {"model", "q_table", "environment"} or {"states", "actions"} & set(texts):
         return list(texts)
     sizes = {"state_count": "size of s"} if "values" not in roles else {}

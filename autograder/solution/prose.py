@@ -2,7 +2,7 @@
 
 import re
 
-_SIZES = r"\(((?:[\w|+ -]+, ?)+[\w|+ -]*)\)"
+_SIZES = r"\(((?:[\w|+* -]+, ?)+[\w|+* -]*)\)"
 # What can only be a size, so that "(row, col)" and "(s, a)" are no shapes.
 _SIZE = r"(?:(?:n|num)_\w+|n[A-Z]\w*|\|\w\||[TNDKMHSABOnmdk])(?: ?\+ ?1)?"
 _COLLECTION = r"(list|array|ndarray|vector|matrix|dict|dictionary|sequence|table|tensor|distribution)\b"

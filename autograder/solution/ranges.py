@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from autograder.code.judge.plain import flattened
 from autograder.solution.demos import are_distributions, are_rising, are_whole, depth, numbers_in
-from autograder.solution.flows import ONE_NUMBER, POSITIVE, SQUARE
+from autograder.solution.flows import ONE_NUMBER, POSITIVE, SIZE, SQUARE
 from autograder.solution.guessing import Context, Guess, containers_of, spelled_tuples
 from autograder.solution.hints import (
     AXIS_NAMES,
@@ -20,7 +20,7 @@ from autograder.solution.hints import (
     is_plural_name,
     snake,
 )
-from autograder.solution.notation import INDICES, MOST_CHARACTERS
+from autograder.solution.notation import INDICES, MOST_CHARACTERS, PAYOUTS
 from autograder.solution.prose import axes_in, indices_in, span_in
 from autograder.solution.uses import Clues
 from autograder.solution.worlds import as_a_tuple, in_the_world, mirror_images, on_the_grid
@@ -414,6 +414,8 @@ def own_ranges(clues: Clues, context: Context, plays: bool) -> Iterator[Guess]:
     elif clues.attributes:
         return
     elif clues.arities:
+        if hint("pull", clues) < UNHINTED and clues.arities == {1}:
+            yield Guess(1, PAYOUTS)
         if hint("features", clues) < UNHINTED and clues.arities in ({1}, {2}):
             access = "(s)[i]" if clues.arities == {1} else "(s, a)[i]"
             container = "dict" if clues.item and clues.item.is_dict else "array"
@@ -434,7 +436,7 @@ def own_ranges(clues: Clues, context: Context, plays: bool) -> Iterator[Guess]:
         yield number
         if clues.is_whole:  # If it sizes a table, no smaller number runs.
             sizes = {"s": "state_count", "a": "action_count", "i": "size of i"}
-            named = 0 if re.search(rf"[(,] ?{clues.name},", context.allocated) else 2
+            named = 0 if SIZE in clues.must_be else 2
             yield from (Guess(named if x in axes_named(clues.name) else UNEXPLAINED, sizes[x]) for x in sizes)
     elif clues.default is None:  # It may be only handed on to numpy, which shows nothing.
         yield from _along_an_axis(clues)

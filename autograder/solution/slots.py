@@ -11,13 +11,15 @@ from autograder.code.calling.objects import STEP
 from autograder.solution.clues import (
     attribute_clues,
     feeding_method,
+    iterates,
     parameter_clues,
     returned_function,
     unpackings,
+    weighs_chances,
 )
 from autograder.solution.entry import CLASS, LIKE, SECTIONS, THEIRS, Declared, Place
 from autograder.solution.guessing import Context, Guess, guesses
-from autograder.solution.hints import BY_DEFAULT, default_number, field_of, hint, snake
+from autograder.solution.hints import BY_DEFAULT, BY_NAME, default_number, field_of, hint, snake
 from autograder.solution.notation import ENVIRONMENTS
 from autograder.solution.records import records_of
 from autograder.solution.source import SolutionFile, names_bound, names_read
@@ -25,6 +27,7 @@ from autograder.solution.uses import Clues
 from autograder.solution.worlds import grid_among, world_of
 
 _GYM_ATTRIBUTES = {"P", "nS", "nA", "observation_space", "action_space"}
+_SPACES = ("observation_space", "action_space")
 _FED = {"s": "several states[t]", "s2": "several states[t]", "a": "several actions[t]", "done": "flags[t]"}
 _PLAYED_ATTRIBUTES = _GYM_ATTRIBUTES | {"reset", "step", "render", "seed", "close", "np_random"}
 
@@ -53,7 +56,7 @@ def context_of(source: SolutionFile, name: str, earlier: dict[str, str]) -> Cont
         grid_among(source, parameters),
         f"{source.said_of(name)}\n\n{source.preamble}",
         world_of(source, name),
-        " ".join(clues.described for clues in attribute_clues(source, name)),
+        iterates(source, name),
         any(
             {"A", "B", "Q", "R"} <= {each.arg for each in node.args.args}
             for node in source.definitions.values()
@@ -116,6 +119,12 @@ def _object_slots(source: SolutionFile, place: Place, clues: Clues, context: Con
     if clues.has_keys:
         yield [settled(LIKE, "dict"), *slots(clues.attributes)]
         return
+    if clues.attributes.keys() <= {"n", "sample"} and clues.name in _SPACES:
+        yield [Slot(place, None, [Guess(0, clues.name)])]
+        return
+    if clues.attributes.keys() <= set(_SPACES):
+        yield [settled(name, name) for name in _SPACES]
+        return
     attributes, owner = _attributes(source, clues), model_class(source, clues)
     if "step" in clues.attributes and not (owner and solves(source, owner)):
         others = slots({name: each for name, each in attributes.items() if name not in _PLAYED_ATTRIBUTES})
@@ -130,7 +139,9 @@ def _object_slots(source: SolutionFile, place: Place, clues: Clues, context: Con
     if "P" in clues.attributes and not (owner and _has_only_fields(source, owner)):
         others = slots({name: each for name, each in attributes.items() if name not in _GYM_ATTRIBUTES})
         yield [settled(LIKE, "gym_env"), *others] if others else [Slot(place, None, [Guess(0, "gym_env")])]
-    if owner and (made_with := parameter_clues(source, owner)):
+    is_random = any(weighs_chances(source, f"{owner}.{name}") for name in clues.attributes)
+    is_a_bandit = is_random and any(hint("pull", each) == BY_NAME for each in clues.attributes.values())
+    if owner and not is_a_bandit and (made_with := parameter_clues(source, owner)):
         if _has_only_fields(source, owner):
             made_with = [_as_used(field, clues.attributes.get(field.name)) for field in made_with]
         maker = THEIRS + owner if solves(source, owner) else owner

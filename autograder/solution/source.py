@@ -213,6 +213,14 @@ class SolutionFile:
         node = next(filter(None, map(self.definitions.get, spellings)), None)
         return node if isinstance(node, ast.FunctionDef) else None
 
+    def constructor(self, owner: str) -> str:
+        """The method that sets an object up. In RL-Glue that is not `__init__`."""
+        usual = self.function(f"{owner}.__init__")
+        others = [
+            name for name in ("agent_init", "init", "initialize", "setup") if self.function(f"{owner}.{name}")
+        ]
+        return others[0] if others and not (usual and parameters_of(usual)) else "__init__"
+
     def needed_by(self, names: Iterable[str]) -> list[ast.stmt]:
         """The top-level statements that make these names, and all that those read in turn."""
         wanted, kept = set(names), dict[int, ast.stmt]()

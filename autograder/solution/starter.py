@@ -80,7 +80,11 @@ class Starter:
         name = f"{owner}.{node.name}"
         if self._is_given(name):
             return node
-        is_asked = name in self.graded or owner in self.graded or node.name == "__init__"
+        is_asked = (
+            name in self.graded
+            or owner in self.graded
+            or node.name in ("__init__", self.source.constructor(owner))
+        )
         if not is_asked or (node.name.startswith("_") and node.name != "__init__"):
             return None
         stub = copy.deepcopy(node)

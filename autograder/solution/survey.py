@@ -105,6 +105,8 @@ def _exercises(source: SolutionFile, models: set[str]) -> Iterator[str]:
             continue
         if not isinstance(node, ast.FunctionDef) or "_" in (name[0], own[0]) or {name, owner} & models:
             continue
+        if own == source.constructor(owner):
+            continue
         takes_something = bool(parameters_of(node) or owner)
         is_property = any(ast.unparse(each) == "property" for each in node.decorator_list)
         if (
@@ -153,14 +155,15 @@ def _given(source: SolutionFile, graded: Sequence[str], models: set[str]) -> lis
         if "." in name and name in models and name.partition(".")[0] in solving
     ]
     for owner in sorted(solving):
-        constructor = source.definitions.get(f"{owner}.__init__")
-        only_stores = constructor and len(reached(source, f"{owner}.__init__")) == 1
+        name = f"{owner}.{source.constructor(owner)}"
+        constructor = source.definitions.get(name)
+        only_stores = constructor and len(reached(source, name)) == 1
         if (
             constructor
             and only_stores
             and not any(isinstance(node, ast.While | ast.For) for node in ast.walk(constructor))
         ):
-            given.append(f"{owner}.__init__")
+            given.append(name)
     constants = _constants(source, [name for name in (*graded, *given) if name in source.definitions])
     return list(
         dict.fromkeys([*(name for name in source.named_tuples if name in models), *constants, *given])

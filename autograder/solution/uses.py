@@ -105,7 +105,7 @@ class Reader:
             clues.compared += [word for word in words if isinstance(word, str)]
         if isinstance(parent, ast.Attribute):
             self._attribute(scope, parent, clues)
-        elif isinstance(parent, ast.Subscript) and (key := _word_in(parent)) and parent.value is node:
+        elif isinstance(parent, ast.Subscript) and (key := _word(parent.slice)) and parent.value is node:
             clues.has_keys = True
             self._use(scope, parent, clues.attributes.setdefault(key, Clues(key)))
         elif isinstance(parent, ast.Subscript) and parent.value is node:
@@ -205,6 +205,13 @@ class Reader:
         is_called = isinstance(call := self.parents[node], ast.Call) and call.func is node
         if node.attr in _SAME_OBJECT:
             self._use(scope, node, clues)
+        elif node.attr == "get" and isinstance(call, ast.Call) and call.args and (key := _word(call.args[0])):
+            clues.has_keys = True
+            self._use(
+                scope,
+                call,
+                clues.attributes.setdefault(key, Clues(key, default=next(iter(call.args[1:]), None))),
+            )
         elif node.attr in _DICT_METHODS and is_called:
             clues.is_table = clues.is_dict = True
             if node.attr == "get" and call.args:  # type: ignore[attr-defined]
@@ -322,8 +329,8 @@ def _literal_in(scope: ast.AST, lookup: ast.AST) -> Any:
         return None
 
 
-def _word_in(node: ast.Subscript) -> str:
-    key = node.slice.value if isinstance(node.slice, ast.Constant) else None
+def _word(node: ast.expr) -> str:
+    key = node.value if isinstance(node, ast.Constant) else None
     return key if isinstance(key, str) and key.isidentifier() else ""
 
 

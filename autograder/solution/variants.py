@@ -17,6 +17,7 @@ from autograder.authoring.code import (
     working,
 )
 from autograder.authoring.loops import Loop, Plan, control_plans, loop_algorithm
+from autograder.code.replay.plans import NEGATIVE, planned
 from autograder.library.coding import ALGORITHMS, agents
 from autograder.library.coding import planning as plans
 from autograder.library.coding.learning import TRIP_V
@@ -33,6 +34,15 @@ RESULT_WORDS: Mapping[str, tuple[str, ...]] = {
 }
 
 _RECORDED = "recorded({env}, {result})"
+# These keep nothing but their table between episodes, so a course may ask for one episode at a time.
+_BY_EPISODE = (
+    "q_learning",
+    "sarsa",
+    "expected_sarsa",
+    "sarsa_lambda",
+    "td_prediction",
+    "td_lambda_prediction",
+)
 _TABLE_WORDS = {"Q": "q_table", "Q1": "q_table", "Q2": "other_q_table", "V": "values"}
 
 
@@ -303,10 +313,19 @@ def _following_a_policy(loop: Loop, draw: Draw, visible: bool) -> Iterator[Plan]
             yield plan._replace(numbers={**plan.numbers, "policy": policy})
 
 
+def _with_greedy_runs(plans: Any, loop: Loop, draw: Draw, visible: bool) -> Iterator[Plan]:
+    """Few short runs show in which state the next action was picked, and the audit needs one."""
+    yield from plans(loop, draw, visible)
+    for _ in range(0 if visible else 24):
+        yield planned(loop, draw, "hidden", (NEGATIVE._replace(by_hand=False), 2, 2, "6-", 0.0))
+
+
 def _loops() -> list[Variant]:
     """Each may be told a limit on its steps, be handed its table, or keep its epsilon to itself."""
     loops = {name: each.loop for name, each in TEXTBOOK.items() if "environment" in each.roles}
+    double = loops["double_q_learning"]
     loops |= {
+        "double_q_learning": double._replace(plans=partial(_with_greedy_runs, double.plans)),
         "td_prediction": Loop(on_policy.td_prediction, _following_a_policy, ("V",)),
         "td_lambda_prediction": Loop(lake.lake_td_lambda, _following_a_policy, ("V",)),
         "mc_prediction": Loop(on_policy.mc_prediction, _following_a_policy, ("V",), truncates=False),
@@ -322,7 +341,12 @@ def _loops() -> list[Variant]:
             loop = loop._replace(
                 max_steps=limited, starting_table=handed, epsilon="constant" if explicit else "unknown"
             )
-            found.append(Variant(name, loop_algorithm(loop, ""), recorded=_RECORDED))
+            whole = Variant(name, loop_algorithm(loop, ""), recorded=_RECORDED)
+            found.append(whole)
+            if handed and name in _BY_EPISODE:
+                found.append(
+                    whole._replace(unasked=("episode_count",), repeated="[{} for _ in range(episode_count)]")
+                )
     return found
 
 

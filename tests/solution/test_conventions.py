@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.solution.helpers import lost, settled, started
+from autograder.cli import main
+from tests.solution.helpers import RETURNS, edited, lost, settled, started, written
 
 CONVENTIONS = {
     "rows of (s, a, s2, p, r)": """
@@ -63,3 +64,54 @@ def test_a_returned_function_is_called_and_a_buffer_is_fed(tmp_path):
     assert lost(assignment, source) == set()
     wrong = source.replace("** t", "** (t + 1)").replace("[-self.size:]", "[:self.size]")
     assert {"schedule", "Window.mean"} <= lost(assignment, wrong)
+
+
+def test_a_loop_may_have_its_rates_built_in_and_play_one_episode(tmp_path):
+    source = """
+    import random
+    LEARNING_RATE = 0.5
+    DISCOUNT = 0.75
+    def q_learning_episode(env, Q, epsilon):
+        s, done = env.reset(), False
+        while not done:
+            a = random.randrange(len(Q[s])) if random.random() < epsilon else Q[s].argmax()
+            s2, r, done = env.step(a)
+            Q[s, a] += LEARNING_RATE * (r + DISCOUNT * Q[s2].max() * (not done) - Q[s, a])
+            s = s2
+    """
+    (found,) = settled(tmp_path, source).values()
+    assert not found.warning and found.declared.algorithm == "q_learning"
+    assert found.declared.fixed == {"discount": "0.75", "step_size": "0.5"}
+
+
+def test_an_agent_may_be_set_up_by_a_method(tmp_path):
+    source = """
+    class Agent:
+        def agent_init(self, info):
+            self.step_size = info.get("step_size", 0.1)
+        def moved(self, reward):
+            return self.step_size * reward
+    """
+    (found,) = settled(tmp_path, source).values()
+    assert found.declared.made_by == "agent_init"
+    assert found.declared.made_with == {"info": {"like": "dict", "step_size": "step_size"}}
+
+
+def test_what_cannot_be_judged_is_left_ungraded_by_one_line(tmp_path, capsys):
+    source = RETURNS + "import random\ndef noisy(reward):\n    return random.gauss(reward, 1)"
+    assert main(["new", str(tmp_path / "hw"), "--from", str(written(tmp_path, source))]) == 2
+    assert "set `algorithm` to `none`" in capsys.readouterr().err
+    assignment = edited(tmp_path, ('algorithm: "?"', "algorithm: none"))
+    assert list(assignment.functions) == ["returns"]
+    starter = assignment.course().handouts()["homework.py"].decode()
+    assert "def noisy(reward)" in starter and "gauss" not in starter
+
+
+def test_a_wrong_double_update_in_place_is_graded(tmp_path):
+    source = """
+    def double_q_update(q_a, q_b, s, a, r, s2, done, alpha, gamma):
+        future = 0 if done else q_b[s2, q_a[s2].argmax()]
+        q_a[s, a] += alpha * (r + gamma * future - q_a[s, a])
+    """
+    wrong = source.replace("q_a[s2].argmax", "q_b[s2].argmax")
+    assert lost(started(tmp_path, source), wrong) == {"double_q_update"}

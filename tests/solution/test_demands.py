@@ -7,7 +7,7 @@ import pytest
 from tests.solution.helpers import lost, marked, settled, started
 
 SOLUTION = '''
-import math
+import math, random
 import numpy as np
 
 def centred(values):
@@ -18,6 +18,10 @@ def centred(values):
 def best(q):
     """The greedy action for a list of action values. Ties go to the lowest index."""
     return q.index(max(q))
+
+def any_best(q):
+    """The greedy action for a list of action values. Break ties at random."""
+    return random.choice([a for a, x in enumerate(q) if x == max(q)])
 
 def log_partition(logits):
     """logits: list of floats. It must not overflow."""
@@ -32,6 +36,7 @@ ANOTHER_WAY = """
 import numpy as np
 def centred(values): return np.array(values) - np.mean(values)
 def best(q): return np.argmax(q)
+def any_best(q): return max(np.random.permutation(len(q)), key=q.__getitem__)
 def log_partition(logits): return np.logaddexp.reduce(logits)
 def sample(probs, rng): return np.searchsorted(np.cumsum(probs), 1 - rng.random())
 """
@@ -42,6 +47,7 @@ def centred(values):
     values[:] = np.array(values) - np.mean(values)
     return values
 def best(q): return len(q) - 1 - np.argmax(q[::-1])
+def any_best(q): return np.argmax(q)
 def log_partition(logits): return math.log(sum(map(math.exp, logits)))
 def sample(probs, rng): return rng.integers(len(probs))
 """
@@ -59,7 +65,8 @@ def test_right_work_that_draws_in_another_way_meets_them(demanding):
 def test_each_breach_costs_marks(demanding):
     grade = marked(demanding, CARELESS)
     failed = [check for check in grade.checks if check.score < check.points]
-    assert {check.name for check in failed} == {"centred", "best", "log_partition", "sample"}
+    assert {check.name for check in failed} == {"centred", "best", "any_best", "log_partition", "sample"}
+    assert "ties-not-random" in repr(failed)
     assert "It changed values, which must be left as it was." in repr(failed)
 
 

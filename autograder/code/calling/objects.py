@@ -1,8 +1,9 @@
 """Objects and episodes, in the shapes that an instructor's own code takes them."""
 
 from collections import namedtuple
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
+from itertools import cycle
 from types import SimpleNamespace
 from typing import Any
 
@@ -50,6 +51,17 @@ def seen(episodes: Sequence[Any], *fields: str) -> list[Any]:
     """The states or actions of some episodes. Numbered ones are all there, up to the highest."""
     found = sorted({step[STEP.index(field)] for episode in episodes for step in episode for field in fields})
     return list(range(found[-1] + 1)) if isinstance(found[-1], int) else found
+
+
+def space(n: int) -> Any:
+    """As Gym's Discrete."""
+    return SimpleNamespace(n=n, sample=lambda: import_module("random").randrange(n))
+
+
+def paying_in_turn(payouts: Sequence[Sequence[float]]) -> Callable[[int], float]:
+    """A bandit with no chance in it. An arm's n-th pull pays the same, whatever was pulled between."""
+    arms = [cycle(listed) for listed in payouts]
+    return lambda arm: next(arms[arm])
 
 
 def as_array(items: Any) -> Any:

@@ -52,7 +52,12 @@ def shares(
             return makers[name]()[name]
 
     for _ in range(draws):
-        counts.update(leaves(run({name: fresh(name) for name in makers})))
+        result = run({name: fresh(name) for name in makers})
+        counts.update(leaves(result))
+        if getattr(
+            result, "ndim", isinstance(result, list | tuple)
+        ):  # Only this shows a draw without replacement.
+            counts[("different items",), len({repr(list(leaves(item))) for item in result})] += 1
     found = Counter[str]()
     for (path, value), count in counts.items():
         place = "".join(f"[{key!r}]" for key in path)

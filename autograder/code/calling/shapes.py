@@ -24,7 +24,17 @@ from autograder.code.calling.models import (
     with_paying_terminals,
     world_of,
 )
-from autograder.code.calling.objects import as_array, columns, generator, holder, records, seen, steps
+from autograder.code.calling.objects import (
+    as_array,
+    columns,
+    generator,
+    holder,
+    paying_in_turn,
+    records,
+    seen,
+    space,
+    steps,
+)
 from autograder.code.calling.results import frequencies, item, leading, parts, reordered, unordered, unpaired
 from autograder.code.calling.scripted import ScriptedChooser, scripted_env
 from autograder.code.replay.environment import (
@@ -73,6 +83,7 @@ __all__ = [
     "outcomes",
     "outcomes_by_successor",
     "parts",
+    "paying_in_turn",
     "played",
     "probabilities",
     "recorded",
@@ -83,6 +94,7 @@ __all__ = [
     "rows",
     "scripted_env",
     "seen",
+    "space",
     "steps",
     "table_in",
     "take_tables",
