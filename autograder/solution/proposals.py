@@ -9,7 +9,7 @@ from autograder.solution.agreeing import agree, strain
 from autograder.solution.clues import code_of
 from autograder.solution.declared import STEPPED, needed_roles, roles_given
 from autograder.solution.doubting import own_guesses
-from autograder.solution.entry import CLASS, LIKE, OWN_ALGORITHM, Declared
+from autograder.solution.entry import CLASS, EXACT, LIKE, OWN_ALGORITHM, Declared
 from autograder.solution.guessing import CAP, Context, Guess
 from autograder.solution.hints import BY_DEFAULT, BY_NAME, UNHINTED, hint, snake
 from autograder.solution.loops import steps_of
@@ -194,6 +194,8 @@ class Search:
                     told = {each for argument in arguments for each in argument.tells}
                     if "model" in variant.algorithm.roles and not {"transitions", "rewards"} <= told:
                         continue
+                    if "start_values" in told and set(variant.results) <= {"number", EXACT, "action"}:
+                        continue  # Zeros would hide a table that it reads, since it has none to fill.
                     missing = needed_roles(variant) - roles_given(variant, arguments) - self.supplied
                     texts = [guess.text for guess, _ in choice]
                     declared = self._entry(variant.family, slots, texts)
