@@ -41,6 +41,7 @@ from autograder.solution.variants import Variant, known_roles, variants
 
 STEPPED = {"environment", "episode_count"}  # We supply these, to an agent that we step.
 LEAST_GAMMA = Fraction(1, 2)
+_PRIZE = 640
 _MAY_BE_ABSENT = {"done"}  # A terminal's values are then 0, which comes to the same.
 
 
@@ -136,6 +137,12 @@ def _partly_unseen(role: Role, draw: Draw) -> Any:
     return {s: {a: Fraction(0) if draw.one_in(4) else q for a, q in row.items()} for s, row in Q.items()}
 
 
+def _with_valuable_prizes(role: Role, draw: Draw) -> Any:
+    """Where a reward does not depend on the outcome, only its value can make a rare one matter."""
+    V = role.draw(draw)
+    return {s: v + _PRIZE if v else v for s, v in V.items()} if draw.theme.size == "lottery" else V
+
+
 def _parameters(
     declared: Declared, given: Mapping[Place, Argument], usual: Sequence[Role]
 ) -> dict[str, Role]:
@@ -152,6 +159,9 @@ def _parameters(
     if "q_table" in parameters and any(argument.whole for argument in arguments):
         dense = parameters["q_table"]
         parameters["q_table"] = dense._replace(draw=partial(_partly_unseen, dense))
+    if "values" in parameters and any(argument.rewards in ("pair", "state") for argument in arguments):
+        values = parameters["values"]
+        parameters["values"] = values._replace(draw=partial(_with_valuable_prizes, values))
     if any(ONE_OPTION in argument.tells for argument in arguments):
         options = parameters["next_features"]
         parameters["next_features"] = options._replace(draw=partial(_first_option, options))

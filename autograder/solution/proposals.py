@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 
 from autograder.solution.agreeing import agree, strain
@@ -65,6 +66,19 @@ def suggested(family: str, source: SolutionFile, name: str) -> int:
     docs = " ".join((ast.get_docstring(node) or "").partition("\n\n")[0] for node in nodes if node)
     docs = re.sub(r"\bReturns?\b", "", docs)  # The verb.
     return 0 if re.search(words, snake(name)) else 1 if re.search(words, docs, re.I) else 2
+
+
+@cache
+def _constants(source: SolutionFile, name: str, role: str) -> list[str]:
+    """The numbers that it reads, or sets itself, under a name that suggests the role."""
+    return [
+        ast.unparse(node.value)
+        for statement in source.needed_by([name.partition(".")[0]])
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Assign) and type(getattr(node.value, "value", None)) in (int, float)
+        if node is statement or 0 < ast.literal_eval(node.value) <= 1
+        if hint(role, Clues(ast.unparse(node.targets[0]).removeprefix("self."))) == BY_NAME
+    ]
 
 
 def _argument(slot: Slot, text: str) -> Argument:
@@ -154,25 +168,15 @@ class Search:
         """What the function might have built in, for the roles that no argument has."""
         if not missing <= _MAY_BE_BUILT_IN:
             return []
-
-        def constants(role: str) -> list[str]:
-            return [
-                ast.unparse(node.value)
-                for statement in self.source.needed_by([self.name.partition(".")[0]])
-                for node in ast.walk(statement)
-                if isinstance(node, ast.Assign) and type(getattr(node.value, "value", None)) in (int, float)
-                if node is statement or 0 < ast.literal_eval(node.value) <= 1
-                if hint(role, Clues(ast.unparse(node.targets[0]).removeprefix("self."))) == 0
-            ]
-
         values = {
             "tolerance": [BUILT_IN_TOLERANCE],
-            "step_size": constants("step_size"),
+            "step_size": _constants(self.source, self.name, "step_size"),
             "temperature": ["1"],
             "first_visit": ["true", "false"],
             "weighted": ["true", "false"],
             # Numbered terminals absorb, so no model is fair without a discount.
-            "discount": constants("discount") or ([] if "model" in variant.algorithm.roles else ["1"]),
+            "discount": _constants(self.source, self.name, "discount")
+            or ([] if "model" in variant.algorithm.roles else ["1"]),
         }
         roles = sorted(missing)
         return [dict(zip(roles, chosen)) for chosen in product(*(values.get(role, []) for role in roles))]

@@ -90,10 +90,10 @@ def _unstretched(matcher: Matcher, declared: Declared, clues: Clues, text: str) 
     return declared
 
 
-def _lists_the_terminal(clues: Clues, text: str, said: str) -> bool:
+def _lists_the_terminal(clues: Clues, text: str, said: str, is_own: bool) -> bool:
     """A solution need not read the state in which an episode ends, but students may count on its place."""
     if text.startswith("episode of path"):
-        return "terminal" in said and not re.search(
+        return (is_own or "terminal" in said) and not re.search(
             r"truncat|non.?terminal|(may|need|if) not|unfinished", said
         )
     sentences = [each for each in re.split(r"[.;]\s", said) if re.search(rf"\b{clues.name}\b", each)]
@@ -104,7 +104,8 @@ def _lists_the_terminal(clues: Clues, text: str, said: str) -> bool:
 
 def _with_last_state(matcher: Matcher, declared: Declared, clues: Clues, text: str) -> Declared:
     states = re.fullmatch(r"episode of (?:s|path)( as array)?", text)
-    if states and _lists_the_terminal(clues, text, matcher.search.context.said):
+    is_own = declared.algorithm == OWN_ALGORITHM
+    if states and _lists_the_terminal(clues, text, matcher.search.context.said, is_own):
         other = _with(declared, clues.name, f"episode of {ENDED_PATH}{states[1] or ''}")
         if _forms(matcher, other) and _is_still_right(matcher, other):
             return other

@@ -55,6 +55,24 @@ def _methods(source: SolutionFile, owner: str) -> list[str]:
     return [name for name in source.definitions if name.startswith(f"{owner}.") and "._" not in name]
 
 
+def _is_a_demo(node: ast.FunctionDef) -> bool:
+    """`check_convergence` is an exercise, if it only works out an answer."""
+    code = ast.unparse(node)
+    only_answers = (
+        node.name.startswith("check") and "return " in code and not re.search(r"assert |print\(|raise ", code)
+    )
+    return bool(_DEMO.match(snake(node.name))) and not only_answers
+
+
+def _is_a_builder(source: SolutionFile, name: str) -> bool:
+    """It makes a problem for the demos. If it needs arguments and is never called, it is an exercise."""
+    own, function = name.rpartition(".")[2], source.function(name)
+    needs_input = function and any(default is None for _, default in parameters_of(function))
+    is_called = len(re.findall(rf"\b{own}\(", source.text)) > 1
+    makes_an_object = function and any(map(source.lineage, names_read(function)))
+    return bool(_BUILDER.match(snake(own))) and bool(is_called or makes_an_object or not needs_input)
+
+
 def _said_to_be_given(source: SolutionFile) -> set[str]:
     return {name for name in source.definitions if _GIVEN.search(source.said_of(name))}
 
@@ -109,12 +127,7 @@ def _exercises(source: SolutionFile, models: set[str]) -> Iterator[str]:
             continue
         takes_something = bool(parameters_of(node) or owner)
         is_property = any(ast.unparse(each) == "property" for each in node.decorator_list)
-        if (
-            takes_something
-            and not is_property
-            and not _DEMO.match(snake(own))
-            and not _BUILDER.match(snake(own))
-        ):
+        if takes_something and not (is_property or _is_a_demo(node) or _is_a_builder(source, name)):
             yield name
 
 
@@ -136,7 +149,7 @@ def _constants(source: SolutionFile, names: Sequence[str]) -> list[str]:
 def _given(source: SolutionFile, graded: Sequence[str], models: set[str]) -> list[str]:
     solving = {name.partition(".")[0] for name in graded}
     private = {name for name in source.definitions if name.startswith("_")}
-    builders = [name for name in source.definitions if _BUILDER.match(snake(name))]
+    builders = [name for name in source.definitions if _is_a_builder(source, name)]
     given = [
         name
         for name in source.definitions
