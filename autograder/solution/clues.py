@@ -128,6 +128,8 @@ def parameter_clues(source: SolutionFile, name: str, of_result: bool = False) ->
         is_one_value = isinstance(clues.default, ast.Constant) and clues.default.value is not None
         if not is_one_value and not clues.is_whole and not clues.arities:
             clues.is_table |= is_a_collection(clues.described, clues.introduced)
+        if any(re.search(rf"\b([Rr]ows?|[Cc]olumns?) (\w+ )?of `?{parameter}\b", doc) for doc in docs):
+            clues.is_table, clues.least_axes = True, max(clues.least_axes, 2)
         _note_flows(clues)
         if len(parameter) > 1 or parameter.isupper():
             is_open = clues.is_in_arithmetic and not (
@@ -200,6 +202,13 @@ def _value(source: SolutionFile, default: ast.expr | None) -> ast.expr | None:
         made = [each for each in source.needed_by([default.id]) if isinstance(each, ast.Assign)]
         return made[-1].value if made else default
     return default
+
+
+@cache
+def attributes_elsewhere(source: SolutionFile, parameter: str) -> dict[str, Clues]:
+    """What any function reads from an argument of this name. A student may read it in another."""
+    alike = (c for name in source.definitions for c in parameter_clues(source, name) if c.name == parameter)
+    return {key: replace(each, is_used=False) for clues in alike for key, each in clues.attributes.items()}
 
 
 def _constructors(source: SolutionFile, owner: str) -> list[ast.FunctionDef]:

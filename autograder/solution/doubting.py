@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from autograder.solution.demos import is_borne_out
 from autograder.solution.flows import ONE_NUMBER, POSITIVE, SIZE, SQUARE
 from autograder.solution.guessing import CAP, Context, Guess
-from autograder.solution.hints import BY_DEFAULT, WORDS, default_number
+from autograder.solution.hints import BY_DEFAULT, WORDS, axes_named, default_number
 from autograder.solution.notation import LEFT_OUT
-from autograder.solution.prose import is_a_scalar
+from autograder.solution.prose import axes_in, is_a_scalar
 from autograder.solution.ranges import is_of_indices, own_ranges, stated_span, sure_ranges
 from autograder.solution.uses import Clues
 
@@ -46,6 +46,15 @@ def _ruled_out(clues: Clues, context: Context) -> Iterator[str]:
         yield "sweeps|window"
     if not context.iterates:
         yield f"{CAP}$"
+    if clues.is_index:
+        yield r"(states|actions)$"
+    first_axis = axes_named((axes_in(clues.described) or [""])[0])
+    if first_axis and first_axis.isdisjoint("sai"):
+        yield r"\w+\[[sa]\b"
+    if "distribution" in clues.described and not re.search(r"polic|action|^pi", clues.name + clues.described):
+        yield r"policy\["
+    if clues.is_reduced and not clues.indexings and clues.name.endswith("probs"):
+        yield r"(probability|target|behaviour|policy)\[|outcomes|gym_"  # They are of the actions taken.
     if clues.name == "step" and not isinstance(default_number(clues), float):
         yield "step_size"
     if re.search(r"value|reward|return", clues.name):

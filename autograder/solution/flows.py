@@ -33,8 +33,23 @@ def _is_one_number(node: ast.AST, parents: Parents) -> bool:
     return is_among_others or (called.startswith("math.") and called not in ("math.fsum", "math.prod"))
 
 
+def _counters(node: ast.AST, parents: Parents) -> Iterator[str]:
+    """The variables of the loops around it that count."""
+    while node in parents:
+        node = parents[node]
+        for loop in [node] if isinstance(node, ast.For) else getattr(node, "generators", ()):
+            if ast.unparse(loop.iter).startswith(("range(", "enumerate(")):
+                yield ast.unparse(getattr(loop.target, "elts", [loop.target])[0])
+
+
 def _is_whole(node: ast.AST, parents: Parents) -> bool:
     if isinstance(getattr(parents[node], "op", None), ast.FloorDiv | ast.Mod):
+        return True
+    terms = _outermost(node, parents, ast.Add, ast.Sub)
+    beside = getattr(parents[terms], "args", []) if _called_on(terms, parents) in ("min", "max") else [terms]
+    if any(
+        term in _counters(node, parents) for each in beside for term in re.split(r" [-+] ", ast.unparse(each))
+    ):
         return True
     total = _outermost(node, parents, ast.Add, ast.Sub, ast.Mult)
     is_an_offset = total is not node and getattr(parents[total], "slice", None) is total

@@ -89,6 +89,7 @@ class Context(NamedTuple):
     said: str = ""  # What its docstring and comments say.
     world: World = World()
     iterates: bool = True  # It has a loop that some test ends.
+    uses_arrays: bool = True
     is_linear_quadratic: bool = False
     sizes: Mapping[str, int] = {}  # The whole numbers among the constants that it reads.
 

@@ -21,7 +21,8 @@ NAMES = {
     "done": r"done|d|term|terminal|terminated|is_(done|terminal)|ended",
     "first_visit": r"first.*",
     "state": r"s|st|s0|s_t|state|obs|observation|x|(cur|current|old|prev).*|state_(index|idx|id)",
-    "action": r"a|a0|a_t|act|action|arm|u|(arm|action)_(index|idx|id)|(chosen|taken)_(arm|action)",
+    "action": r"a|a0|a_t|act|action|arm|u|(arm|action)_(index|idx|id)"
+    r"|(chosen|taken|best|optimal)_(arm|action)",
     "next_state": _NEXT.format("(s|state|obs|x)") + "|ns|sn|successor|succ",
     "next_action": _NEXT.format("(a|action|act)") + "|na",
     "state_count": r"(n|num|number_of|nb)_?(s|x|states?|obs)|states?_(n|count|size|dim)|s|n",

@@ -13,6 +13,7 @@ from autograder.code.judge.data import STRICT, Case, unpack
 from autograder.code.judge.plain import flattened
 from autograder.sandbox.protocol import Outcome
 from autograder.solution import probing
+from autograder.solution.blaming import blamed
 from autograder.solution.clues import code_of, iterates, parameter_clues, weighs_chances
 from autograder.solution.declared import compiled
 from autograder.solution.entry import ACCOUNTS, EXACT, IGNORED, OWN_ALGORITHM, BadEntry, Declared
@@ -221,7 +222,17 @@ class Matcher:
         return settle_own(self.runner, shapes, self.in_place)
 
     def _own(self) -> Settled | None:
-        proposals = islice(self.search.own(), MOST_OWN_PROPOSALS)
+        failed: dict[frozenset[str], set[str]] = {}  # For some arguments, the shapes with which they fail.
+
+        def shapes(declared: Declared, names: frozenset[str]) -> str:
+            return repr([declared.arguments.get(name) for name in sorted(names)])
+
+        fresh = (
+            declared
+            for declared in self.search.own()
+            if not any(shapes(declared, names) in seen for names, seen in failed.items())
+        )
+        proposals = islice(fresh, MOST_OWN_PROPOSALS)
         started = self.runner.calls
         for declared in takewhile(lambda _: self.runner.calls - started < MOST_OWN_CALLS, proposals):
             try:
@@ -230,6 +241,8 @@ class Matcher:
                 return self._better_than(declared, islice(proposals, MOST_RIVALS))
             except (BadEntry, DoesNotRun) as error:
                 self.failure = self.failure or str(error)
+                if names := frozenset(blamed(self.source.function(self.name), str(error))):
+                    failed.setdefault(names, set()).add(shapes(declared, names))
         return None
 
     def _better_than(self, misfit: Declared, rivals: Iterable[Declared]) -> Settled | None:

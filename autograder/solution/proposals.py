@@ -225,6 +225,10 @@ class Search:
             own_guesses(slot.clues, slot.guesses, self.context, self.has_environment) if slot.clues else []
         )
         found = found if slot.clues else [each for each in slot.guesses if each.cost <= BY_DEFAULT]
+        if slot.clues is None and len(slot.place) > 2 and slot.place[0] != "after":
+            found += (
+                [] if slot.place[-1] in (CLASS, LIKE) else [Guess(3, LEFT_OUT)]
+            )  # It only adds to an object.
         if slot.clues and self._is_spare(slot):
             found += [Guess(UNHINTED + cost, text) for cost, text in self._spare(slot)]
         if _WELL_MIXED.search(

@@ -23,7 +23,9 @@ def described(name: str, text: str) -> str:
     )
     if entry:
         return _before_others(name, entry[0].partition(name)[2])
-    opening = r"\[| is | are | in \(| holds | has | maps | ?: " + (r"| \(" if len(name) > 2 else "")
+    opening = r"\[| is | are | in \(| holds | has | maps | ?: " + (
+        r"| \(" if len(name) > 2 else rf"| \({_SIZE},"
+    )
     sentence = rf"(?<![\w.'])`*{word}\b`*((?:{opening})(?:.{{0,90}}?(?=[.;]\s|\n\n|$)|.{{90}}))"
     return " ".join(_before_others(name, each) for each in re.findall(sentence, text, re.S))
 
@@ -52,6 +54,7 @@ def axes_in(description: str) -> list[str] | None:
         rf"{_SIZES} (?:\w+ )?(?:array|matrix)",
         rf"\(((?:{_SIZE}, ?)+(?:{_SIZE})?)\)",
         r"\b((?:[\w|]+ [x×] )+[\w|]+)`? (?:\w+ )?(?:array|matrix)",
+        r"^\W*((?:\w+ [x×] )+\w+)",
         rf"((?:{_SIZE} [x×] )+{_SIZE})(?!\w)",
     )
     for pattern in patterns:

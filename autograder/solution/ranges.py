@@ -197,7 +197,8 @@ def _contents(clues: Clues, context: Context) -> Iterator[Guess]:
     elif are_whole(clues.examples) and len(seen) > 8 and max(seen) - min(seen) < 4 and not _is_signed(clues):
         yield Guess(0, f"numbers{{}} in {min(seen):.0f}..{max(seen):.0f}")  # Codes, such as 0 for no choice.
     elif (
-        re.fullmatch(r"(p|d|mu|rho|nu)_?0|pi?|P|b|[PT]_\w+", clues.name)
+        re.fullmatch(r"(p|d|mu|rho|nu)_?0|pi?|P|b|d|[PpT]_\w+", clues.name)
+        or (name in ("q", "mu", "nu") and "distribution" in context.said)
         or (clues.name in ("T", "O", "Z") and _index_names(clues)[1] > 1)
         or re.search(r"probs?\b|probabilit|distrib|belief|pmf|^policy|pi_?h|^mu ", words)
         or re.search(r"stochastic|randomi[sz]ed|sums? to (1|one)|transition m|markov|chain", words)
@@ -211,9 +212,9 @@ def _contents(clues: Clues, context: Context) -> Iterator[Guess]:
         yield Guess(1, "several states{}")
     elif re.search(r"^(bins|edges|thresholds|breaks)|_edges|sorted|increasing", words):
         yield Guess(1, "rising numbers{} in 0.0..1.0")
-    elif re.search(r"^(mask|flags|dones)|bool|\b0 ?(/|or) ?1\b", words) or (
-        clues.item and clues.item.is_matched
-    ):
+    elif "bool" in words:
+        yield Guess(1, "flags{}")
+    elif re.search(r"^(mask|flags|dones)|\b0 ?(/|or) ?1\b", words) or (clues.item and clues.item.is_matched):
         yield Guess(1, "numbers{} in 0..1")
     else:
         is_ours = (
@@ -277,7 +278,14 @@ def _number(clues: Clues, context: Context, plays: bool) -> Guess:
     is_a_chance = re.fullmatch(
         r"lam.*|λ|beta|.*decay(_rate)?|p|p_.*|.*prob.*|rho|.*fraction|slip|noise", name
     )
-    if is_a_chance and (example or 0) <= 1 and not isinstance(value, int) and not clues.is_whole:
+    is_many = name.endswith(("probs", "probabilities")) or (clues.is_reduced and name == "p")
+    if (
+        is_a_chance
+        and not is_many
+        and (example or 0) <= 1
+        and not isinstance(value, int)
+        and not clues.is_whole
+    ):
         return Guess(1, "0.05..0.95")
     if re.fullmatch(r"(min|final|end)_?eps.*|eps.*_(min|end|final)", name):
         return Guess(1, "0.01..0.3")
@@ -301,9 +309,13 @@ def _number(clues: Clues, context: Context, plays: bool) -> Guess:
         return Guess(
             1, _around(example) if is_real else f"{max(1, int(example) // 2)}..{max(2 * example, 8)}"
         )
+    if ONE_NUMBER in clues.must_be and is_plural_name(name) and clues.annotation != "float":
+        return Guess(2, "1..8")
     if name == "c":
         return Guess(1, "0.5..3.0")
-    is_an_amount = clues.annotation == "float" or (re.fullmatch(_AMOUNT, name) and not clues.is_reduced)
+    is_an_amount = clues.annotation == "float" or (
+        re.fullmatch(rf"{_AMOUNT}|.+_value", name) and not clues.is_reduced
+    )
     return Guess(1 if is_an_amount else UNEXPLAINED, _span(clues))
 
 
@@ -368,6 +380,9 @@ def sure_ranges(clues: Clues, context: Context) -> list[Guess]:
     """Those that rule out our roles: the file's own states and actions are not ours."""
     if clues.options:
         return list(_one_of(clues.options, 0))
+    said = re.search(rf"\b{clues.name}`?:? (?:is )?(?:in|one of) \{{(-?\d+(?:, ?-?\d+)+)\}}", context.said)
+    if said and not clues.is_table:
+        return [Guess(0, f"one of {said[1]}")]
     if context.is_linear_quadratic and clues.name in _LINEAR_QUADRATIC:
         return [Guess(0, f"{_LINEAR_QUADRATIC[clues.name]} as array")]
     world, is_one = context.world, not clues.is_table
@@ -444,4 +459,5 @@ def own_ranges(clues: Clues, context: Context, plays: bool) -> Iterator[Guess]:
         yield from [Guess(number.cost + 1, "0.1..0.9")] if _is_signed(clues) and not is_plural else []
         yield Guess(number.cost + 2, "1..8")
         if ONE_NUMBER not in clues.must_be:
-            yield from (Guess(cost + (not is_plural), text) for cost, text in _tables(clues, context))
+            dearer = 0 if is_plural else 1 if context.uses_arrays else 3
+            yield from (Guess(cost + dearer, text) for cost, text in _tables(clues, context))

@@ -1,4 +1,4 @@
-"""Which arguments are summed, averaged or masked after some arithmetic. One of each such group is a table.
+"""Which arguments are summed, indexed or masked after some arithmetic. One of each such group is a table.
 
 numpy takes a single number there without a word, but a student's loop would not.
 """
@@ -30,6 +30,8 @@ def reduced_together(function: ast.FunctionDef) -> list[set[str]]:
     for node in sorted(ast.walk(function), key=lambda node: getattr(node, "lineno", 0)):
         if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
             made_of[node.targets[0].id] = sources(node.value)
+        elif isinstance(node, ast.Subscript) and isinstance(node.value, ast.Name):
+            groups.append(sources(node.value))
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
             is_numpys = spelling(node.func).startswith(("np.", "numpy."))
             if node.func.attr in {*REDUCING, "cumsum", "where"}:

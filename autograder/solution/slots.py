@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from autograder.code.calling.objects import STEP
 from autograder.solution.clues import (
     attribute_clues,
+    attributes_elsewhere,
+    code_of,
     feeding_method,
     iterates,
     parameter_clues,
@@ -57,6 +59,7 @@ def context_of(source: SolutionFile, name: str, earlier: dict[str, str]) -> Cont
         f"{source.said_of(name)}\n\n{source.preamble}",
         world_of(source, name),
         iterates(source, name),
+        bool(re.search(r"\b(np|numpy)\.| @ |\.(sum|max|mean|dot)\(", code_of(source, name))),
         any(
             {"A", "B", "Q", "R"} <= {each.arg for each in node.args.args}
             for node in source.definitions.values()
@@ -100,6 +103,7 @@ def _attributes(source: SolutionFile, clues: Clues) -> dict[str, Clues]:
             if name.startswith(f"{owner}.") and "._" not in name and isinstance(node, ast.FunctionDef):
                 arities = set() if node.decorator_list else {len(node.args.args) - 1}
                 found[node.name] = Clues(node.name, arities=arities)
+    found |= attributes_elsewhere(source, clues.name)
     return {name: each for name, each in found.items() if name not in ("unwrapped", "env")} | clues.attributes
 
 
@@ -109,6 +113,14 @@ def _object_slots(source: SolutionFile, place: Place, clues: Clues, context: Con
 
     def slots(attributes: Mapping[str, Clues]) -> list[Slot]:
         found = [Slot((*place, name), each, guesses(each, context)) for name, each in attributes.items()]
+        found = [  # An object that describes a problem holds no episode, and no single reward.
+            slot._replace(
+                guesses=[each for each in slot.guesses if not re.match(r"episode|reward$", each.text)]
+            )
+            if slot.clues and not slot.clues.is_used
+            else slot
+            for slot in found
+        ]
         likeliest = [
             slot._replace(clues=None, guesses=slot.guesses[:1])
             for slot in found
@@ -117,7 +129,7 @@ def _object_slots(source: SolutionFile, place: Place, clues: Clues, context: Con
         return [slot for slot in found if slot.clues and slot.clues.is_used] + likeliest
 
     if clues.has_keys:
-        yield [settled(LIKE, "dict"), *slots(clues.attributes)]
+        yield [settled(LIKE, "dict"), *slots(attributes_elsewhere(source, clues.name) | clues.attributes)]
         return
     if clues.attributes.keys() <= {"n", "sample"} and clues.name in _SPACES:
         yield [Slot(place, None, [Guess(0, clues.name)])]

@@ -132,6 +132,8 @@ class Reader:
                 self._stored(scope, parent.target, clues.of_items())
         elif isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.MatMult):
             clues.is_table = clues.is_array = clues.is_in_arithmetic = True
+            if re.fullmatch(r"[ADMPTX]|Phi", spelling(node)):  # By custom these are matrices.
+                clues.least_axes = max(clues.least_axes, 2)
         elif isinstance(parent, ast.BinOp) and ast.List in (type(parent.left), type(parent.right)):
             clues.is_whole |= isinstance(parent.op, ast.Mult)
             clues.is_list |= isinstance(parent.op, ast.Add)
