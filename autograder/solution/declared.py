@@ -25,13 +25,14 @@ from autograder.code.declaring.themes import Rewards
 from autograder.solution import demanding
 from autograder.solution.call_writing import CallWriter
 from autograder.solution.containers import retries
-from autograder.solution.entry import EXACT, OWN_ALGORITHM, BadEntry, Declared, Place, own_name
+from autograder.solution.entry import EXACT, OWN_ALGORITHM, UNGRADED, BadEntry, Declared, Place, own_name
 from autograder.solution.loops import BUILT_IN, LENIENCIES, accepting, with_built_in
 from autograder.solution.notation import (
     ENVIRONMENTS,
     LEFT_OUT,
     ONE_OPTION,
     OWN,
+    UNKNOWN,
     Argument,
     BadNotation,
     read_argument,
@@ -284,7 +285,15 @@ def compiled(
     declared: Declared, variant: Variant | None = None, trying: bool = False, others: Sequence[Declared] = ()
 ) -> Function:
     """While `trying`, the result is all that the call returns and changes, whatever `declared` says."""
+    if declared.algorithm == UNKNOWN:
+        raise BadEntry(
+            ("algorithm",), f"fill in this line. To leave the function ungraded, write {UNGRADED}."
+        )
     given = arguments_of(declared)
+    if declared.returns == UNKNOWN:
+        raise BadEntry(
+            ("returns",), f"fill in this line, with {EXACT} or another word from docs/solutions.md."
+        )
     arguments, is_own = list(given.values()), declared.algorithm == OWN_ALGORITHM
     if declared.terminal_rewards and not can_reward_terminals(declared):
         raise BadEntry(

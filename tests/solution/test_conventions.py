@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.base.errors import UsageError
 from autograder.cli import main
 from tests.solution.helpers import RETURNS, edited, lost, settled, started, written
 
@@ -101,6 +102,8 @@ def test_what_cannot_be_judged_is_left_ungraded_by_one_line(tmp_path, capsys):
     source = RETURNS + "import random\ndef noisy(reward):\n    return random.gauss(reward, 1)"
     assert main(["new", str(tmp_path / "hw"), "--from", str(written(tmp_path, source))]) == 2
     assert "set `algorithm` to `none`" in capsys.readouterr().err
+    with pytest.raises(UsageError, match="fill in this line"):
+        edited(tmp_path)
     assignment = edited(tmp_path, ('algorithm: "?"', "algorithm: none"))
     assert list(assignment.functions) == ["returns"]
     starter = assignment.course().handouts()["homework.py"].decode()
