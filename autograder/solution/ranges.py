@@ -210,7 +210,10 @@ def _contents(clues: Clues, context: Context) -> Iterator[Guess]:
         yield Guess(1, "numbers{} in 0..3" if _NEVER_SEEN.search(context.said) else "numbers{} in 1..20")
     elif re.search(r"^(states|path|visited)|of states", words):
         yield Guess(1, "several states{}")
-    elif re.search(r"^(bins|edges|thresholds|breaks)|_edges|sorted|increasing", words):
+    elif (
+        re.search(r"^(bins|edges|thresholds|breaks)|_edges|sorted|increasing", words)
+        and not clues.is_in_arithmetic
+    ):
         yield Guess(1, "rising numbers{} in 0.0..1.0")
     elif "bool" in words:
         yield Guess(1, "flags{}")
@@ -278,6 +281,8 @@ def _number(clues: Clues, context: Context, plays: bool) -> Guess:
     is_a_chance = re.fullmatch(
         r"lam.*|λ|beta|.*decay(_rate)?|p|p_.*|.*prob.*|rho|.*fraction|slip|noise", name
     )
+    if re.fullmatch(r"bins|tiles|buckets", name) and clues.is_in_arithmetic and example is None:
+        return Guess(1, "2..8")
     is_many = name.endswith(("probs", "probabilities")) or (clues.is_reduced and name == "p")
     if (
         is_a_chance

@@ -148,8 +148,12 @@ class SolutionFile:
         for node in self.tree.body:
             with suppress(ValueError, TypeError, RecursionError):
                 if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-                    (name,) = names_bound([node])
-                    found[name] = ast.literal_eval(node.value)
+                    target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+                    value = ast.literal_eval(node.value)
+                    if isinstance(target, ast.Tuple):
+                        found.update(zip(map(ast.unparse, target.elts), value))
+                    elif isinstance(target, ast.Name):
+                        found[target.id] = value
         return found
 
     @cached_property
