@@ -144,7 +144,7 @@ class SolutionFile:
     @cached_property
     def constants(self) -> dict[str, Any]:
         """The top-level names that are given a plain value."""
-        found = {}
+        found: dict[str, Any] = {}
         for node in self.tree.body:
             with suppress(ValueError, TypeError, RecursionError):
                 if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
