@@ -205,8 +205,9 @@ def _setting(declared: Declared, given: Mapping[Place, Argument], algorithm: Alg
         )
 
     def adapt(theme: Theme) -> Theme | None:
-        # No handout of this kind says that there may be no future, or nothing but zeros to normalise.
-        is_unannounced = theme.gamma == 0 or (own and theme.numbers == "zero")
+        # Beyond one step, right code may divide by gamma. Nor need it normalise nothing but zeros.
+        is_one_step = not own and "reward" in algorithm.roles
+        is_unannounced = (theme.gamma == 0 and not is_one_step) or (own and theme.numbers == "zero")
         return None if is_unannounced or (ends_unfair and theme.gamma == 1) else theme
 
     rewards: Rewards = next((argument.rewards for argument in arguments if argument.rewards), "outcome")
