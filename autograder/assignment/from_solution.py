@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from autograder.assignment.solution import USUAL_POINTS
 from autograder.assignment.template import around_code
-from autograder.solution.entry import IGNORED, OWN_ALGORITHM
+from autograder.solution.entry import IGNORED, OWN_ALGORITHM, UNGRADED, Declared
 from autograder.solution.notation import LEFT_OUT, OWN, UNKNOWN, read_argument
 from autograder.solution.observing import Settled
 from autograder.solution.source import SolutionFile
@@ -17,6 +17,11 @@ from autograder.solution.survey import Survey, survey
 
 _FILL_IN = "  # FILL IN"
 _EXPLORING = ("q_learning", "sarsa", "expected_sarsa", "sarsa_lambda", "mc_control")
+_SWITCHES = ("random", "terminal_rewards", "stale_terminals", "impossible_outcomes", "large_numbers")
+_REMEDIES = {
+    "algorithm": f"To leave it ungraded, set `algorithm` to `{UNGRADED}`",
+    "returns": "Correct any argument that we guessed wrongly, and fill in `returns`",
+}
 _MORE = """\
 ## Further right solutions, which must get full marks, and wrong ones, with your words for students.
 # right: [another_way.py]
@@ -53,11 +58,16 @@ def _entry(settled: Settled) -> Iterator[str]:
         "points": str(USUAL_POINTS),
         "algorithm": declared.algorithm,
         "states": "named" if declared.named else None,
-        "terminal_rewards": "true" if declared.terminal_rewards else None,
-        "stale_terminals": "true" if declared.stale_terminals else None,
+        **{switch: "true" for switch in _SWITCHES if getattr(declared, switch)},
+        "ties": declared.ties or None,
+        "made_by": declared.made_by or None,
         "made_with": declared.made_with,
         "holding": declared.holding,
+        "after": declared.after,
         "arguments": declared.arguments,
+        "then": declared.then,
+        "also_as": declared.also_as,
+        "unchanged": declared.unchanged,
         "steps": declared.steps,
         "fixed": declared.fixed,
         "accepts": declared.accepts,
@@ -83,14 +93,30 @@ def _code(found: Survey, solution: str) -> Iterator[str]:
 
 def _is_a_range(text: str) -> bool:
     """No algorithm of ours confirmed it: the solution only ran on it."""
-    return text not in (UNKNOWN, LEFT_OUT) and OWN in read_argument(text).expression
+    return (
+        text not in (UNKNOWN, LEFT_OUT)
+        and OWN in read_argument(text).expression
+        and not text.startswith("size of")
+    )
 
 
-def _report(found: Survey) -> Iterator[str]:
+def _demands(declared: Declared) -> Iterator[str]:
+    yield from [f"leave {', '.join(declared.unchanged)} unchanged"] if declared.unchanged else []
+    if declared.ties:
+        rules = {"shared": "keep all tied choices", "random": "break ties at random"}
+        yield rules.get(declared.ties, f"give ties to the {declared.ties}")
+    yield from ["heed `done`"] if declared.stale_terminals else []
+    yield from ["cope with outcomes of probability 0"] if declared.impossible_outcomes else []
+    yield from ["not overflow"] if declared.large_numbers else []
+
+
+def _report(found: Survey, lines: Sequence[str]) -> Iterator[str]:
     width = max(len(each.declared.name) for each in found.functions)
     for settled in found.functions:
         algorithm = settled.declared.algorithm
         how = "against your solution" if algorithm == OWN_ALGORITHM else f"as {algorithm}, exactly"
+        if settled.declared.random:
+            how += ", by how often it gives each result"
         texts = {text for _, text in settled.declared.lines()}
         if algorithm in _EXPLORING and "epsilon" not in texts:
             how += ", with any way of exploring"
@@ -101,12 +127,17 @@ def _report(found: Survey) -> Iterator[str]:
         chosen = [f"{place[-1]}: {text}" for place, text in settled.declared.lines() if _is_a_range(text)]
         if chosen and not settled.doubt:
             yield f"Check that these suit {settled.declared.name}: {'; '.join(chosen)}."
+    for settled in found.functions:
+        if demands := list(_demands(settled.declared)):
+            yield f"As your text says, {settled.declared.name} must {' and '.join(demands)}."
     yield from [f"Given to students: {', '.join(found.given)}."] if found.given else []
     yield from [f"Left out of the starter: {', '.join(found.left_out)}."] if found.left_out else []
     for settled in found.functions:
         if settled.warning:
             yield f"Warning: {settled.warning}"
-            yield "  Mend it, or set its `algorithm` to `own`. Until then, `build` refuses."
+            start = lines.index(f"  {settled.declared.name}:")
+            number = lines.index(f"    algorithm: {settled.declared.algorithm}", start) + 1
+            yield f"  Mend it, or set its `algorithm` (line {number}) to `own`. Until then, `build` refuses."
 
 
 def _doubts(found: Survey, lines: Sequence[str]) -> Iterator[str]:
@@ -117,9 +148,7 @@ def _doubts(found: Survey, lines: Sequence[str]) -> Iterator[str]:
             end = next(i for i in range(start + 1, len(lines)) if not lines[i].startswith("    "))
             for number in (i + 1 for i in range(start, end) if lines[i].endswith(_FILL_IN)):
                 key = lines[number - 1].partition(":")[0].strip()
-                remedy = (
-                    "Delete its entry, or list it under `given`" if key == "algorithm" else f"Fill in `{key}`"
-                )
+                remedy = _REMEDIES.get(key, f"Fill in `{key}`")
                 yield f"line {number}: {name} {settled.doubt}. {remedy}."
 
 
@@ -130,4 +159,5 @@ def from_solution(path: Path, folder: Path, seed: str) -> Started:
     except ValueError:  # On another drive.
         solution = path.resolve().as_posix()
     text = around_code(folder.resolve().name, seed, "\n".join(_code(found, solution)))
-    return Started(text, list(_report(found)), list(_doubts(found, text.split("\n"))))
+    lines = text.split("\n")
+    return Started(text, list(_report(found, lines)), list(_doubts(found, lines)))

@@ -30,19 +30,37 @@ class FunctionSpec(Strict):
 
     points: Amount | None = None
     algorithm: str = "own"
-    """One of ours, such as value_iteration, or `own` to judge it against your solution."""
+    """One of ours, such as value_iteration, `own` to judge it against your solution, or `none`."""
     states: Literal["numbered", "named"] = "numbered"
     """Numbered from 0, with terminals that absorb; or named by words, with no actions at a terminal."""
     terminal_rewards: bool = False
     """With named states and rewards by state: a terminal has a reward, which is its value."""
     stale_terminals: bool = False
-    """The values passed in for terminal states are not 0, so code that ignores `done` is wrong."""
+    """Terminal states have values or rewards that are not 0, so code that ignores `done` is wrong."""
+    impossible_outcomes: bool = False
+    """The model also lists outcomes of probability 0."""
+    large_numbers: bool = False
+    """Some cases have values so large that their exp() overflows."""
+    ties: Literal["any", "first", "last", "shared", "random"] = "any"
+    """Which of exactly tied choices must be taken."""
+    random: bool = False
+    """With `algorithm: own`: it is called many times, and judged by how often it gives each result."""
     made_with: _Given = Field(default_factory=dict)
     """For a method: the role and shape of each argument of the constructor."""
+    made_by: str = Field("", pattern=r"^\w*$")
+    """The method that takes `made_with`, such as agent_init, if the constructor takes nothing."""
     holding: _Given = Field(default_factory=dict)
     """For a method: the attributes that are set before the call."""
+    after: dict[str, dict[str, str]] = Field(default_factory=dict)
+    """For a method: another that is called first, several times, with a list for each of its arguments."""
     arguments: _Given = Field(default_factory=dict)
     """The role and shape of each argument, in order."""
+    then: _Given = Field(default_factory=dict)
+    """For a function that returns a function: the arguments with which that one is called."""
+    also_as: dict[str, str] = Field(default_factory=dict)
+    """Other containers to try if a student's code raises, such as `V: array or dict`."""
+    unchanged: list[str] = Field(default_factory=list)
+    """The arguments that must be left as they were."""
     fixed: dict[str, str] = Field(default_factory=dict)
     """Roles that the function has built in, such as `discount: 0.9`."""
     returns: str | list[str] | dict[str, str] = "ignored"
@@ -90,11 +108,9 @@ def _entry(name: str, spec: Any, place: Source) -> Entry:
             f"{name} needs its `arguments` and `returns`. `mdpgrade new --from` works them out."
         )
     read = place.validate(FunctionSpec)
-    shapes = read.arguments, read.made_with, read.holding, read.fixed, read.returns, read.changes
-    named, steps = read.states == "named", dict[Any, str](read.steps)
-    terminals = read.terminal_rewards, read.stale_terminals
-    declared = Declared(name, read.algorithm, *shapes, named, read.accepts, steps, (), *terminals)
-    return Entry(declared, read.examples)
+    fields = {key: value for key, value in read if key in Declared._fields}
+    fields |= {"named": read.states == "named", "ties": "" if read.ties == "any" else read.ties}
+    return Entry(Declared(name, **fields), read.examples)
 
 
 def _wrong(spec: WrongSpec, place: Source) -> WrongSolution:
@@ -110,12 +126,16 @@ def _wrong(spec: WrongSpec, place: Source) -> WrongSolution:
 
 def with_solution(assignment: Assignment, spec: CodeSpec, source: Source) -> Assignment:
     from autograder.solution.course import INTERFACE, OwnCourse
-    from autograder.solution.entry import BadEntry
+    from autograder.solution.entry import UNGRADED, BadEntry
     from autograder.solution.source import names_bound
 
     assert spec.solution
     solution, place = _file(spec.solution, source.at("solution")), source.at("functions")
     entries = [_entry(name, typed, place.at(name)) for name, typed in spec.functions.items()]
+    ungraded = [entry.declared.name for entry in entries if entry.declared.algorithm == UNGRADED]
+    entries = [entry for entry in entries if entry.declared.name not in ungraded]
+    if ungraded and not entries:
+        raise place.error(f"nothing is graded, since every function has `algorithm: {UNGRADED}`.")
     defined = {*names_bound(solution.tree.body), *solution.definitions, *solution.neighbours}
     for i, name in enumerate(spec.given):
         if name not in defined:
@@ -124,7 +144,7 @@ def with_solution(assignment: Assignment, spec: CodeSpec, source: Source) -> Ass
             raise source.at("given", i).error(f"{name} is both graded and given. Remove it from one.")
     right = [_file(name, source.at("right", i)) for i, name in enumerate(spec.right)]
     wrong = [_wrong(each, source.at("wrong", i)) for i, each in enumerate(spec.wrong)]
-    course, points = OwnCourse(solution, entries, spec.given, spec.packages, right, wrong), {}
+    course, points = OwnCourse(solution, entries, spec.given, spec.packages, right, wrong, ungraded), {}
     for entry in entries:
         name = entry.declared.name
         try:

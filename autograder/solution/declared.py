@@ -19,15 +19,20 @@ from autograder.authoring.code import (
     worded,
 )
 from autograder.base.yaml_model import suggestion
+from autograder.code.calling.objects import SUCCESS
 from autograder.code.declaring.names import Name, exactly
 from autograder.code.declaring.themes import Rewards
+from autograder.solution import demanding
 from autograder.solution.call_writing import CallWriter
-from autograder.solution.entry import EXACT, OWN_ALGORITHM, BadEntry, Declared, Place, own_name
-from autograder.solution.loops import LENIENCIES, accepting
+from autograder.solution.containers import retries
+from autograder.solution.entry import EXACT, OWN_ALGORITHM, UNGRADED, BadEntry, Declared, Place, own_name
+from autograder.solution.loops import BUILT_IN, LENIENCIES, accepting, with_built_in
 from autograder.solution.notation import (
     ENVIRONMENTS,
     LEFT_OUT,
     ONE_OPTION,
+    OWN,
+    UNKNOWN,
     Argument,
     BadNotation,
     read_argument,
@@ -37,6 +42,7 @@ from autograder.solution.variants import Variant, known_roles, variants
 
 STEPPED = {"environment", "episode_count"}  # We supply these, to an agent that we step.
 LEAST_GAMMA = Fraction(1, 2)
+_PRIZE = 640
 _MAY_BE_ABSENT = {"done"}  # A terminal's values are then 0, which comes to the same.
 
 
@@ -57,6 +63,10 @@ def arguments_of(declared: Declared) -> dict[Place, Argument]:
             raise BadEntry(place, f"{place[-1]}: {error}") from None
         if declared.algorithm == OWN_ALGORITHM and text in ENVIRONMENTS:
             found[place] = _playing_a_model(found[place])
+        if declared.algorithm != OWN_ALGORITHM and f"step {SUCCESS}" in getattr(
+            found.get(place), "tells", ()
+        ):
+            raise BadEntry(place, f"{SUCCESS} is only for `algorithm: own`.")
         if declared.named and place in found and found[place].numbered:
             raise BadEntry(place, f"{text!r} needs numbered states. Remove `states: named`.")
     return found
@@ -128,6 +138,12 @@ def _partly_unseen(role: Role, draw: Draw) -> Any:
     return {s: {a: Fraction(0) if draw.one_in(4) else q for a, q in row.items()} for s, row in Q.items()}
 
 
+def _with_valuable_prizes(role: Role, draw: Draw) -> Any:
+    """Where a reward does not depend on the outcome, only its value can make a rare one matter."""
+    V = role.draw(draw)
+    return {s: v + _PRIZE if v else v for s, v in V.items()} if draw.theme.size == "lottery" else V
+
+
 def _parameters(
     declared: Declared, given: Mapping[Place, Argument], usual: Sequence[Role]
 ) -> dict[str, Role]:
@@ -144,11 +160,14 @@ def _parameters(
     if "q_table" in parameters and any(argument.whole for argument in arguments):
         dense = parameters["q_table"]
         parameters["q_table"] = dense._replace(draw=partial(_partly_unseen, dense))
+    if "values" in parameters and any(argument.rewards in ("pair", "state") for argument in arguments):
+        values = parameters["values"]
+        parameters["values"] = values._replace(draw=partial(_with_valuable_prizes, values))
     if any(ONE_OPTION in argument.tells for argument in arguments):
         options = parameters["next_features"]
         parameters["next_features"] = options._replace(draw=partial(_first_option, options))
     for place, argument in given.items():
-        if argument.draw and argument.roles:
+        if argument.draw and OWN not in argument.expression:
             name = argument.roles[0]
             parameters[name] = parameters[name]._replace(draw=argument.draw, themed=False)
         elif argument.draw:
@@ -171,6 +190,7 @@ def _setting(declared: Declared, given: Mapping[Place, Argument], algorithm: Alg
     limits = {argument.roles[0]: argument.limits for argument in arguments if argument.limits}
     fixed = {name: fixed_value(name, text) for name, text in declared.fixed.items()}
     single = any(argument.single for argument in arguments)
+    own = declared.algorithm == OWN_ALGORITHM
     # Many right stopping rules scale tol by (1 - gamma) / gamma, which loosens it where gamma is small.
     ends_unfair = algorithm.iterates and "discount" not in {*limits, *fixed}
 
@@ -179,15 +199,18 @@ def _setting(declared: Declared, given: Mapping[Place, Argument], algorithm: Alg
             all(low <= case[role] <= high for role, (low, high) in limits.items())
             and all(case[role] == value for role, value in fixed.items())
             and not (single and len(case.get("episodes", [()])) != 1)
+            and not (own and 0 in (case.get("horizon"), case.get("sweeps")))
             and not (ONE_OPTION in tells and len(case["next_features"]) != 1)
             and not (ends_unfair and not LEAST_GAMMA <= case.get("discount", LEAST_GAMMA) < 1)
         )
 
     def adapt(theme: Theme) -> Theme | None:
-        return None if ends_unfair and theme.gamma in (0, 1) else theme
+        # Beyond one step, right code may divide by gamma. Nor need it normalise nothing but zeros.
+        is_one_step = not own and "reward" in algorithm.roles
+        is_unannounced = (theme.gamma == 0 and not is_one_step) or (own and theme.numbers == "zero")
+        return None if is_unannounced or (ends_unfair and theme.gamma == 1) else theme
 
     rewards: Rewards = next((argument.rewards for argument in arguments if argument.rewards), "outcome")
-    own = declared.algorithm == OWN_ALGORITHM
     return Setting(
         arrays=not declared.named,
         modest=True,
@@ -230,10 +253,14 @@ def _loop(declared: Declared, given: Mapping[Place, Argument], algorithm: Algori
     """Its cases are whole runs, with numbers that are chosen to go with them."""
     if drawn := next((place for place, argument in given.items() if argument.draw), None):
         raise BadEntry(drawn, "the numbers of a loop cannot be given ranges.")
-    if declared.fixed:
-        raise BadEntry(("fixed",), "the numbers of a loop must be among its arguments.")
+    if declared.fixed.keys() - BUILT_IN.keys():
+        raise BadEntry(("fixed",), f"a loop may have only {' and '.join(BUILT_IN)} built in.")
+    fixed = {role: float(fixed_value(role, text)) for role, text in declared.fixed.items()}
+    algorithm = with_built_in(algorithm, fixed)
     if unknown := [word for word in declared.accepts if word not in LENIENCIES]:
         raise BadEntry(("accepts",), f"there is no {unknown[0]!r}. {suggestion(unknown[0], LENIENCIES)}")
+    if declared.ties and declared.ties != "random":
+        raise BadEntry(("ties",), "a loop may break its ties in any way.")
     has_one_flag = declared.steps or any("step_values" in argument.expression for argument in given.values())
     lenient = accepting(algorithm, [*declared.accepts, *(["one-flag"] if has_one_flag else [])])
     by_role = {
@@ -250,20 +277,39 @@ def can_reward_terminals(declared: Declared) -> bool:
     return declared.named and by_state and not told & {"state", "policy"} and gives <= {"values", EXACT}
 
 
+def _otherwise(declared: Declared, variant: Variant) -> list[dict[str, str]]:
+    others = [declared._replace(arguments={**declared.arguments, **changes}) for changes in retries(declared)]
+    return [CallWriter(other, arguments_of(other), variant).variables for other in others]
+
+
 def compiled(
     declared: Declared, variant: Variant | None = None, trying: bool = False, others: Sequence[Declared] = ()
 ) -> Function:
     """While `trying`, the result is all that the call returns and changes, whatever `declared` says."""
+    if declared.algorithm == UNKNOWN:
+        raise BadEntry(
+            ("algorithm",), f"fill in this line. To leave the function ungraded, write {UNGRADED}."
+        )
     given = arguments_of(declared)
+    if declared.returns == UNKNOWN:
+        raise BadEntry(
+            ("returns",), f"fill in this line, with {EXACT} or another word from docs/solutions.md."
+        )
     arguments, is_own = list(given.values()), declared.algorithm == OWN_ALGORITHM
     if declared.terminal_rewards and not can_reward_terminals(declared):
         raise BadEntry(
             ("terminal_rewards",),
             "this needs `states: named` and `reward[s]`, with no state or policy taken or given.",
         )
+    if declared.random and not is_own:
+        raise BadEntry(
+            ("random",), "this is only for `algorithm: own`. Ours say for themselves what is random."
+        )
     variant = variant or (_own_variant(arguments) if is_own else variant_of(declared, arguments))
     writer = CallWriter(declared, given, variant)
-    calls = [writer.observing() if trying else writer.call()]
+    calls = [
+        writer.observing() if trying else writer.call()._replace(otherwise=_otherwise(declared, variant))
+    ]
     has_a_table = "q_table" in {*variant.algorithm.roles, *variant.derived}
     if has_a_table and (teaching := teaching_for(declared, others)):
         calls.append(CallWriter(declared, given, variant, teaching).call())
@@ -281,4 +327,14 @@ def compiled(
         algorithm = algorithm._replace(
             properties=[p for p in algorithm.properties if p is not properties.SHAPING]
         )
+    if declared.ties not in ("", "random") and not is_own:
+        if not demanding.can_have_tie_rule(algorithm, declared.ties):
+            raise BadEntry(("ties",), f"with {declared.algorithm}, ties cannot be held to that rule.")
+        algorithm = demanding.with_tie_rule(algorithm, declared.ties)
+    if declared.large_numbers:
+        tables = [own_name(place) for place, text in declared.lines() if text.startswith("numbers")]
+        algorithm = demanding.with_large_numbers(algorithm, tables)
+    if declared.random:
+        algorithm = demanding.with_close_values(algorithm)
+        algorithm, setting = (algorithm, setting) if trying else demanding.as_sampled(algorithm, setting)
     return Function(declared.name, algorithm, calls, setting=setting)

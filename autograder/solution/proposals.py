@@ -3,18 +3,18 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 
-from autograder.solution.agreeing import agree
+from autograder.solution.agreeing import agree, strain
+from autograder.solution.clues import code_of
 from autograder.solution.declared import STEPPED, needed_roles, roles_given
-from autograder.solution.demos import is_borne_out
-from autograder.solution.entry import CLASS, LIKE, OWN_ALGORITHM, Declared
+from autograder.solution.doubting import own_guesses
+from autograder.solution.entry import CLASS, EXACT, LIKE, OWN_ALGORITHM, Declared
 from autograder.solution.guessing import CAP, Context, Guess
-from autograder.solution.hints import BY_DEFAULT, BY_NAME, UNHINTED, WORDS, default_number, hint, snake
+from autograder.solution.hints import BY_DEFAULT, BY_NAME, UNHINTED, hint, snake
 from autograder.solution.loops import steps_of
-from autograder.solution.notation import ENVIRONMENTS, LEFT_OUT, UNKNOWN, Argument, read_argument
-from autograder.solution.prose import is_a_scalar
-from autograder.solution.ranges import own_ranges
+from autograder.solution.notation import ENVIRONMENTS, LEFT_OUT, PAYOUTS, UNKNOWN, Argument, read_argument
 from autograder.solution.slots import Slot, entry, slot_lists
 from autograder.solution.source import SolutionFile
 from autograder.solution.uses import Clues
@@ -22,14 +22,9 @@ from autograder.solution.variants import Variant, variants
 
 DEAREST = 14
 MOST_STEPS = 150_000  # Of the search through one function's guesses.
-# Guesses that mean nothing unless one of our algorithms bears them out.
-_ONLY_FOR_OURS = (
-    r"inverse_temperature|zero|first_action|uniform|one_hot|pull|steps|episode_count|max_steps|planning_steps"
-    r"|\d\.0$"
-)
 _WELL_MIXED = re.compile(r"unichain|irreducible|ergodic|aperiodic", re.I)
 BUILT_IN_TOLERANCE = "0.001"
-_MAY_BE_BUILT_IN = {"tolerance", "discount", "first_visit", "weighted"}
+_MAY_BE_BUILT_IN = {"tolerance", "discount", "step_size", "temperature", "first_visit", "weighted"}
 # Words in a function's name or docstring that suggest a family.
 FAMILY_WORDS = {
     "q_value": r"q.?value|look.?ahead|action.?value|q.?from|compute.?q|expected|backup",
@@ -69,7 +64,21 @@ def suggested(family: str, source: SolutionFile, name: str) -> int:
     words = FAMILY_WORDS.get(family, family.replace("_", ".?"))
     nodes = [source.function(name), source.definitions.get(name.partition(".")[0])]
     docs = " ".join((ast.get_docstring(node) or "").partition("\n\n")[0] for node in nodes if node)
+    docs = re.sub(r"\bReturns?\b", "", docs)  # The verb.
     return 0 if re.search(words, snake(name)) else 1 if re.search(words, docs, re.I) else 2
+
+
+@cache
+def _constants(source: SolutionFile, name: str, role: str) -> list[str]:
+    """The numbers that it reads, or sets itself, under a name that suggests the role."""
+    return [
+        ast.unparse(node.value)
+        for statement in source.needed_by([name.partition(".")[0]])
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Assign) and type(getattr(node.value, "value", None)) in (int, float)
+        if node is statement or 0 < ast.literal_eval(node.value) <= 1
+        if hint(role, Clues(ast.unparse(node.targets[0]).removeprefix("self."))) == BY_NAME
+    ]
 
 
 def _argument(slot: Slot, text: str) -> Argument:
@@ -91,8 +100,11 @@ class Search:
         self.keyword_only = [each.arg for function in functions for each in function.args.kwonlyargs]
 
     def _entry(self, algorithm: str, slots: Sequence[Slot], texts: Sequence[str]) -> Declared:
+        made_by = self.source.constructor(self.name.partition(".")[0])
         return entry(self.name, algorithm, slots, texts)._replace(
-            steps=self.stepped, keyword_only=self.keyword_only
+            steps=self.stepped,
+            keyword_only=self.keyword_only,
+            made_by="" if made_by == "__init__" else made_by,
         )
 
     def _choices(
@@ -123,17 +135,25 @@ class Search:
         offered = {
             role for each in options for _, argument in each for role in roles_given(variant, [argument])
         }
-        can_cover = needed_roles(variant) - _MAY_BE_BUILT_IN <= offered | self.supplied
+        can_cover = self._built_in(needed_roles(variant) - offered - self.supplied, variant)
         return options if can_cover and all(options) else None
 
     def _without_role(self, slot: Slot) -> list[tuple[Guess, Argument]]:
         return [(Guess(0, LEFT_OUT), Argument(""))] if slot.clues is None and len(slot.place) > 2 else []
 
+    def _is_spare(self, slot: Slot) -> bool:
+        """A constructor takes numbers that one function has no use for. Any value will do for those."""
+        made = {each.place[:2] for slots in self.slot_lists for each in slots if each.place[-1] == CLASS}
+        is_read = re.search(rf"\.{slot.place[-1]}\b", code_of(self.source, self.name))
+        return slot.place[0] == "made_with" or (slot.place[:2] in made and not is_read)
+
     def _with_spare_values(self, slots: Sequence[Slot]) -> list[Slot]:
-        """A constructor takes numbers that one method has no use for. Any value will do for those."""
+        def by_cost(guesses: Sequence[Guess]) -> list[Guess]:
+            return sorted(guesses, key=lambda guess: guess.cost)
+
         return [
-            slot._replace(guesses=sorted([*slot.guesses, *self._spare(slot)]))
-            if slot.place[0] == "made_with"
+            slot._replace(guesses=by_cost([*self._spare(slot), *slot.guesses]))
+            if self._is_spare(slot)
             else slot
             for slot in slots
         ]
@@ -141,24 +161,22 @@ class Search:
     def _spare(self, slot: Slot) -> list[Guess]:
         if slot.clues is None or slot.clues.arities:
             return []
-        return [Guess(3 if slot.clues.is_table else 1, "0.5" if slot.clues.default is None else LEFT_OUT)]
+        value = "3" if slot.clues.annotation == "int" else "0.5"
+        return [Guess(3 if slot.clues.is_table else 1, value if slot.clues.default is None else LEFT_OUT)]
 
     def _built_in(self, missing: set[str], variant: Variant) -> list[dict[str, str]]:
         """What the function might have built in, for the roles that no argument has."""
         if not missing <= _MAY_BE_BUILT_IN:
             return []
-        constants = [
-            ast.unparse(node.value)
-            for node in self.source.needed_by([self.name.partition(".")[0]])
-            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
-            if hint("discount", Clues(ast.unparse(node.targets[0]))) == 0
-        ]
         values = {
             "tolerance": [BUILT_IN_TOLERANCE],
+            "step_size": _constants(self.source, self.name, "step_size"),
+            "temperature": ["1"],
             "first_visit": ["true", "false"],
             "weighted": ["true", "false"],
             # Numbered terminals absorb, so no model is fair without a discount.
-            "discount": constants or ([] if "model" in variant.algorithm.roles else ["1"]),
+            "discount": _constants(self.source, self.name, "discount")
+            or ([] if "model" in variant.algorithm.roles else ["1"]),
         }
         roles = sorted(missing)
         return [dict(zip(roles, chosen)) for chosen in product(*(values.get(role, []) for role in roles))]
@@ -180,6 +198,8 @@ class Search:
                     told = {each for argument in arguments for each in argument.tells}
                     if "model" in variant.algorithm.roles and not {"transitions", "rewards"} <= told:
                         continue
+                    if "start_values" in told and set(variant.results) <= {"number", EXACT, "action"}:
+                        continue  # Zeros would hide a table that it reads, since it has none to fill.
                     missing = needed_roles(variant) - roles_given(variant, arguments) - self.supplied
                     texts = [guess.text for guess, _ in choice]
                     declared = self._entry(variant.family, slots, texts)
@@ -194,55 +214,51 @@ class Search:
                     later.setdefault(total + wait, []).extend(proposals)
             yield from later.pop(total, ())
 
+    def is_hinted(self, declared: Declared) -> bool:
+        """Whether something in the text suggests each of its roles, beside that the solution runs on them."""
+        slots = [slot for slots in self.slot_lists for slot in slots]
+        unhinted = {(slot.place, text) for slot in slots for cost, text in slot.guesses if cost >= UNHINTED}
+        return unhinted.isdisjoint(declared.lines())
+
     def _own_options(self, slot: Slot) -> list[tuple[Guess, Argument]]:
-        """Nothing confirms these but that the function runs, so each needs a hint."""
-        hinted = [
-            guess
-            for guess in slot.guesses
-            if guess.cost <= BY_DEFAULT and not re.match(_ONLY_FOR_OURS, guess.text)
-        ]
-        if slot.clues and len(slot.clues.name) == 1:  # One letter may stand for any count.
-            hinted = [guess for guess in hinted if not _is_an_undescribed_size(guess, slot.clues)]
-        if slot.clues and is_a_scalar(slot.clues.described, slot.clues.introduced):
-            hinted = [guess for guess in hinted if guess.text != "state" and "[" not in guess.text]
+        found = (
+            own_guesses(slot.clues, slot.guesses, self.context, self.has_environment) if slot.clues else []
+        )
+        found = found if slot.clues else [each for each in slot.guesses if each.cost <= BY_DEFAULT]
+        if slot.clues is None and len(slot.place) > 2 and slot.place[0] != "after":
+            found += (
+                [] if slot.place[-1] in (CLASS, LIKE) else [Guess(3, LEFT_OUT)]
+            )  # It only adds to an object.
+        if slot.clues and self._is_spare(slot):
+            found += [Guess(UNHINTED + cost, text) for cost, text in self._spare(slot)]
         if _WELL_MIXED.search(
             self.source.text + self.source.notes
         ):  # Only dense distributions are sure to be.
-            hinted = [
-                guess for guess in hinted if not re.match(r"probability|outcomes|gym_|reward\[", guess.text)
-            ]
-        confirmed = self.context.earlier.get(str(slot.place[-1]))
-        if slot.clues and not slot.clues.is_table:
-            hinted = [
-                Guess(cost + 2 * (bool(re.search(r"\[|^episode", text)) and text != confirmed), text)
-                for cost, text in hinted
-            ]
-        if slot.clues:
-            hinted += own_ranges(slot.clues, self.context, self.has_environment)
-            # A default of 0 only switches something off.
-            seen = [*slot.clues.examples, *filter(None, [default_number(slot.clues)])]
-            hinted = [guess for guess in hinted if is_borne_out(guess.text, seen)]
-        if any(guess.text == confirmed for guess in hinted):  # Another shape may run, by broadcasting.
-            hinted = [Guess(cost + 3 * (text != confirmed), text) for cost, text in hinted]
-        if not hinted and slot.clues and slot.clues.default is not None:
-            hinted = [Guess(0, LEFT_OUT)]
-        hinted.sort(key=lambda guess: (guess.cost, guess.text == LEFT_OUT))
-        return [(guess, _argument(slot, guess.text)) for guess in hinted]
+            found = [each for each in found if not re.match(r"probability|outcomes|gym_|reward\[", each.text)]
+        found.sort(key=lambda guess: (guess.cost, guess.text == LEFT_OUT))
+        return [(guess, _argument(slot, guess.text)) for guess in found]
 
     def own(self) -> Iterator[Declared]:
         if self.stepped:
             return
         self.steps = 0
-        ways = [
-            (slots, list(map(self._own_options, slots)))
-            for slots in map(self._with_spare_values, self.slot_lists)
-        ]
-        for total in range(DEAREST):
+        ways = [(slots, list(map(self._own_options, slots))) for slots in self.slot_lists]
+        least = min(
+            (sum(each[0][0].cost for each in options) for _, options in ways if all(options)), default=0
+        )
+        later: dict[int, list[Declared]] = {}
+        for total in range(least, least + DEAREST):
+            yield from later.pop(total, ())
             for slots, options in ways:
                 for choice in self._choices(options, total, frozenset()) if all(options) else ():
-                    texts = [guess.text for guess, _ in choice]
-                    if agree(slots, texts, [argument for _, argument in choice]):
-                        yield self._entry(OWN_ALGORITHM, slots, texts)
+                    texts, arguments = [guess.text for guess, _ in choice], [each for _, each in choice]
+                    if agree(slots, texts, arguments):
+                        declared = self._entry(OWN_ALGORITHM, slots, _with_sizes(texts, arguments))
+                        if wait := strain(slots, texts, arguments):
+                            later.setdefault(total + wait, []).append(declared)
+                        else:
+                            yield declared
+        yield from (declared for total in sorted(later) for declared in later[total])
 
     def unsure(self) -> Declared:
         """With a question mark wherever nothing suggests a shape, or else wherever only a weak hint does."""
@@ -256,11 +272,24 @@ class Search:
         texts = [each[0][0].text if each else UNKNOWN for each in options]
         if UNKNOWN not in texts:
             texts = [
-                UNKNOWN if slot.clues and slot.clues.is_table and each[0][0].cost > BY_NAME else text
+                UNKNOWN
+                if slot.clues and each[0][0].cost > (BY_NAME if slot.clues.is_table else BY_DEFAULT)
+                else text
                 for slot, text, each in zip(slots, texts, options)
             ]
         return self._entry(OWN_ALGORITHM, slots, texts)
 
 
-def _is_an_undescribed_size(guess: Guess, clues: Clues) -> bool:
-    return guess.text.endswith("_count") and not re.search(WORDS[guess.text], clues.described, re.I)
+def _with_sizes(texts: Sequence[str], arguments: Sequence[Argument]) -> list[str]:
+    """With no table of ours to count them in, states and actions are as many as the other arguments have."""
+    roles = {role for argument in arguments for role in argument.roles}
+    if PAYOUTS in texts:  # Enough pulls to get past an opening round.
+        return [
+            {"horizon": "20..40", "sweeps": "20..40", "action_count": "size of a"}.get(text, text)
+            for text in texts
+        ]
+    if roles & {"model", "q_table", "environment"} or {"states", "actions"} & set(texts):
+        return list(texts)
+    sizes = {"state_count": "size of s"} if "values" not in roles else {}
+    sizes |= {"action_count": "size of a"} if not roles & {"row", "counts"} else {}
+    return [sizes.get(text, text) for text in texts]

@@ -58,6 +58,18 @@ MISTAKES = (
         slip=True,
     ),
     Mistake(
+        "argument-changed",
+        "An argument that had to be left as it was has been changed.",
+        "Does your code write into the caller's table, or into a copy that shares its rows?",
+        slip=True,
+    ),
+    Mistake(
+        "ties-not-random",
+        "A tie between the best actions always goes the same way, but it must be broken at random.",
+        "Which action does your argmax give when two are equal? Would the other ever be tried?",
+        slip=True,
+    ),
+    Mistake(
         "undefined-name",
         "The code reads a name that has not been given a value.",
         "Is it misspelt, or set only by the demo under __main__?",

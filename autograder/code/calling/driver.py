@@ -9,6 +9,7 @@ from typing import Any
 
 from autograder.code.calling import shapes
 from autograder.code.calling.borrowing import Keys, borrowing
+from autograder.code.calling.demands import as_demanded
 from autograder.code.calling.fitting import Fitted, parameter_names
 from autograder.code.calling.forwarding import forwarded
 from autograder.code.calling.interface import Call, Interface, Target, split_name
@@ -100,8 +101,19 @@ def values_of(expressions: Mapping[str, str], names: dict[str, Any]) -> dict[str
 
 
 def run_call(call: Call, case: Mapping[str, Any], module: Any, defined: str) -> Any:
-    ours = {**_helpers, "student": module, "case": case, **case}
-    variables, offered = values_of(call.given, ours), values_of(call.offered, ours)
+    def ours(case: Mapping[str, Any]) -> dict[str, Any]:
+        return {**_helpers, "student": module, "case": case, **case}
+
+    return as_demanded(
+        call,
+        case,
+        lambda case, texts: values_of(texts, ours(case)),
+        lambda case, variables: _run_with(call, ours(case), module, defined, variables),
+    )
+
+
+def _run_with(call: Call, ours: dict[str, Any], module: Any, defined: str, variables: dict[str, Any]) -> Any:
+    offered = values_of(call.offered, ours)
     names = {**vars(module), **ours, **variables, defined: Fitted(getattr(module, defined), offered)}
     theirs = {variable: vars(module)[variable] for variable in call.shared if variable in vars(module)}
     vars(module).update({variable: names[variable] for variable in call.shared})

@@ -18,6 +18,8 @@ class Noted:
     KEY = "mdpgrade: noted"
     MISTAKES = (
         HANDED_OVER,
+        "argument-changed",
+        "bootstraps-past-terminal",
         "episodes-misreported",
         "epsilon-ignored",
         "explore-with-no-actions",
@@ -30,6 +32,7 @@ class Noted:
         "signature-changed",
         "table-read-directly",
         "terminal-known-by-name",
+        "ties-not-random",
         "undefined-name",
         "wrong-at-terminals",
         "wrong-reward-arguments",
