@@ -23,7 +23,7 @@ from autograder.code.judge.comparing import examine
 from autograder.code.judge.data import STRICT
 from autograder.code.replay.building import drawn_cases
 from autograder.library.textbook import COURSE
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from autograder.sandbox.wire import Unpacker
 from autograder.sandbox.worker.packing import Packer
 
@@ -38,7 +38,7 @@ def failures(style, cases):
         for case in some:
             with contextlib.redirect_stdout(io.StringIO()):
                 value = Unpacker().value(Packer().pack(run(*pickle.loads(case.call))))
-            finding = examine("run", Outcome("returned", value), case.answer, STRICT)
+            finding = examine("run", CallOutcome("returned", value), case.answer, STRICT)
             if finding.verdict != "correct":
                 yield f"{style.name}, {name}: {finding.message}"
 

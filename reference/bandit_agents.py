@@ -13,7 +13,7 @@ from reference.confidence import chance_above, hoeffding_bound, kl_bound
 from reference.types import Number, Row
 
 Arm = tuple[int, int]  # Its wins and its pulls.
-Choice = tuple[Row, Row]  # What a Chance is asked: the scores, and the chances of exploring.
+ArmRows = tuple[Row, Row]  # What a Chance is asked: the scores, and the chances of exploring.
 Bound = Callable[[float, float, float], float]
 
 PADDING = 2  # Some agents start each arm with up to this many made-up pulls, of any reward.
@@ -34,7 +34,7 @@ def ucb_constants() -> tuple[float, float]:
     return 1.6, 2.6
 
 
-def _plausible(arms: Sequence[Arm], bound: Bound, levels: tuple[float, float], precision: float) -> Choice:
+def _plausible(arms: Sequence[Arm], bound: Bound, levels: tuple[float, float], precision: float) -> ArmRows:
     floor = max(bound(wins / (pulls + PADDING), pulls + PADDING, levels[0]) for wins, pulls in arms)
     ceilings = [
         bound((wins + PADDING) / (pulls + PADDING), pulls, levels[1]) if pulls else math.inf
@@ -44,12 +44,12 @@ def _plausible(arms: Sequence[Arm], bound: Bound, levels: tuple[float, float], p
     return {a: float(ceiling >= bar) for a, ceiling in enumerate(ceilings)}, {}
 
 
-def ucb_choice(arms: Sequence[Arm], horizon: int) -> Choice:
+def ucb_choice(arms: Sequence[Arm], horizon: int) -> ArmRows:
     t, (least, most) = max(sum(pulls for _, pulls in arms) - 1, 1), ucb_constants()
     return _plausible(arms, hoeffding_bound, (least * log_time(t), most * log_time(horizon + len(arms))), 0.0)
 
 
-def kl_ucb_choice(arms: Sequence[Arm], horizon: int) -> Choice:
+def kl_ucb_choice(arms: Sequence[Arm], horizon: int) -> ArmRows:
     """The level is ln t + c ln ln t, for any c from 0 to 3."""
     t, log_horizon = max(sum(pulls for _, pulls in arms) - 1, 1), log_time(horizon + len(arms))
     levels = log_time(t), log_horizon + 3 * math.log(max(log_horizon, 1))
@@ -66,7 +66,7 @@ def upset(arm: tuple[int, int], leader: tuple[int, int]) -> float:
     return chance_above(arm, leader) + RARE
 
 
-def thompson_choice(arms: Sequence[Arm], horizon: int) -> Choice:
+def thompson_choice(arms: Sequence[Arm], horizon: int) -> ArmRows:
     """Beyond two arms, the chance of beating the leader is only the most that an arm's chance can be."""
     beliefs = [posterior(arm) for arm in arms]
     leader = max(range(len(arms)), key=lambda a: beliefs[a][0] / sum(beliefs[a]))
@@ -75,7 +75,7 @@ def thompson_choice(arms: Sequence[Arm], horizon: int) -> Choice:
 
 
 def play(
-    pull: Any, arms: int, steps: int, choose: Callable[[Sequence[Arm], int], Choice], chance: Chance
+    pull: Any, arms: int, steps: int, choose: Callable[[Sequence[Arm], int], ArmRows], chance: Chance
 ) -> None:
     seen = [(0, 0)] * arms
     for _ in range(steps):

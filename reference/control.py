@@ -12,7 +12,7 @@ from reference.estimation import mean, visit_returns
 from reference.learning import act, q_learning_update, sarsa_update, start
 from reference.multistep import Traces, credited, eligible, fresh_traces, td_delta, traces_after
 from reference.targets import expected_sarsa_update
-from reference.types import Action, Episode, Number, QValues, State, Step
+from reference.types import Action, Episode, Number, QValues, State, Transition
 
 
 def each_episode(Q: QValues, episodes: int, epsilon: Number) -> Iterable[Number]:
@@ -112,7 +112,7 @@ def sarsa_lambda(
 
 
 def play_episode(env: Any, Q: QValues, epsilon: Number, chance: Chance) -> Episode:
-    episode: list[Step] = []
+    episode: list[Transition] = []
     s, over = start(env, Q), False
     while not over:
         a = behave(Q, s, epsilon, chance)

@@ -7,7 +7,7 @@ from reference.control import behave, each_episode
 from reference.learning import act, start
 from reference.planning import best_actions
 from reference.targets import double_q_update
-from reference.types import Number, QValues, Row, State, Step
+from reference.types import Number, QValues, Row, State, Transition
 
 
 def summed(Q1: QValues, Q2: QValues, s: State) -> Row:
@@ -26,7 +26,9 @@ def tie_broken(Q: QValues, other: QValues, s2: State, chance: Chance) -> QValues
     return Q | {s2: {first: Q[s2][first]} | Q[s2]}
 
 
-def double_q_step(Q1: QValues, Q2: QValues, step: Step, alpha: Number, gamma: Number, chance: Chance) -> None:
+def double_q_step(
+    Q1: QValues, Q2: QValues, step: Transition, alpha: Number, gamma: Number, chance: Chance
+) -> None:
     s, a, r, s2, done = step
     learner, other = coin_toss(Q1, Q2, chance)
     picking = learner if done else tie_broken(learner, other, s2, chance)

@@ -5,30 +5,30 @@ from typing import Any
 from reference.chance import Chance
 from reference.control import behave, each_episode
 from reference.learning import act, q_learning_update, start
-from reference.types import Action, Number, QValues, State, Step
+from reference.types import Action, Number, QValues, State, Transition
 
-Model = dict[tuple[State, Action], tuple[Number, State, bool]]  # What followed each pair: (r, s2, done).
+Memory = dict[tuple[State, Action], tuple[Number, State, bool]]  # What followed each pair: (r, s2, done).
 
 
-def kept_model(model: Model) -> Model:
+def kept_model(model: Memory) -> Memory:
     """What was learned of the world stays true in the next episode."""
     return model
 
 
-def remember(model: Model, step: Step, over: bool) -> None:
+def remember(model: Memory, step: Transition, over: bool) -> None:
     """A time limit is no part of the world, so the model keeps `done` and not `over`."""
     s, a, r, s2, done = step
     model[s, a] = r, s2, done
 
 
-def recalled(model: Model, latest: Step, chance: Chance) -> Step:
+def recalled(model: Memory, latest: Transition, chance: Chance) -> Transition:
     """A step from any pair seen so far, not only the latest."""
     s, a = chance.unseen(list(model))
     return s, a, *model[s, a]
 
 
 def plan(
-    Q: QValues, model: Model, latest: Step, n: int, alpha: Number, gamma: Number, chance: Chance
+    Q: QValues, model: Memory, latest: Transition, n: int, alpha: Number, gamma: Number, chance: Chance
 ) -> None:
     for _ in range(n):
         s, a, r, s2, done = recalled(model, latest, chance)
@@ -36,7 +36,14 @@ def plan(
 
 
 def dyna_step(
-    Q: QValues, model: Model, step: Step, over: bool, n: int, alpha: Number, gamma: Number, chance: Chance
+    Q: QValues,
+    model: Memory,
+    step: Transition,
+    over: bool,
+    n: int,
+    alpha: Number,
+    gamma: Number,
+    chance: Chance,
 ) -> None:
     s, a, r, s2, done = step
     Q[s][a] = q_learning_update(Q, s, a, r, s2, done, alpha, gamma)
@@ -55,7 +62,7 @@ def dyna_q(
     chance: Chance,
 ) -> QValues:
     """The environment is deterministic."""
-    model: Model = {}
+    model: Memory = {}
     for rate in each_episode(Q, episodes, epsilon):
         model = kept_model(model)
         s, over = start(env, Q), False

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from reference.types import Action, Episode, Number, Outcome, State, Step, Table, Values
+from reference.types import Action, Episode, Number, Outcome, State, Table, Transition, Values
 
 
 def mean(samples: Sequence[Number]) -> Number:
     return sum(samples) / Fraction(len(samples))
 
 
-def observed_steps(episodes: Sequence[Episode]) -> list[Step]:
+def observed_steps(episodes: Sequence[Episode]) -> list[Transition]:
     return [step for episode in episodes for step in episode]
 
 
-def estimate_outcomes(steps: Sequence[Step], s: State, a: Action) -> list[Outcome]:
+def estimate_outcomes(steps: Sequence[Transition], s: State, a: Action) -> list[Outcome]:
     """p = N(s,a,s') / N(s,a), with the mean reward seen on that transition."""
     rewards: dict[tuple[State, bool], list[Number]] = {}
     for start, action, r, s2, done in steps:

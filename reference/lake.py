@@ -8,7 +8,7 @@ from reference.control import q_learning, sarsa_lambda
 from reference.estimation import visit_returns
 from reference.learning import act, blend
 from reference.multistep import Traces, credited, eligible, fresh_traces, td_delta, traces_after
-from reference.types import Action, Episode, Number, Policy, QValues, Row, State, Step, Values
+from reference.types import Action, Episode, Number, Policy, QValues, Row, State, Transition, Values
 
 
 def schedule(episodes: int, epsilon: Number, least: Number, decay: Number) -> list[Number]:
@@ -89,7 +89,7 @@ def lake_sarsa_lambda(
     return sarsa_lambda(lake, Q, episodes, lam, alpha, gamma, 1.0, lake)
 
 
-def policy_step(env: Any, s: State, policy: Policy, chance: Chance) -> tuple[Step, bool]:
+def policy_step(env: Any, s: State, policy: Policy, chance: Chance) -> tuple[Transition, bool]:
     """With whether the episode is over."""
     a = chance.action({policy[s]: 0}, {})
     s2, r, done, over = act(env, a)
@@ -106,7 +106,7 @@ def lake_monte_carlo(
 ) -> Values:
     """Constant-α Monte Carlo prediction, equation 6.1"""
     for number in range(episodes):
-        episode: list[Step] = []
+        episode: list[Transition] = []
         s, over = env.reset()[0], False
         while not over:
             step, over = policy_step(env, s, policy, chance)

@@ -6,10 +6,10 @@ from typing import Any
 
 from reference.types import Number
 
-Equation = tuple[Mapping[Any, Number], Number]  # Σ coefficient · unknown = constant
+LinearEquation = tuple[Mapping[Any, Number], Number]  # Σ coefficient · unknown = constant
 
 
-def solve_linear(equations: Mapping[Any, Equation]) -> dict[Any, Number]:
+def solve_linear(equations: Mapping[Any, LinearEquation]) -> dict[Any, Number]:
     """Solve one equation for each unknown. For I - γP no pivot is 0 unless the system is singular."""
     rows = {x: dict(coefficients) for x, (coefficients, _) in equations.items()}
     constants = {x: constant for x, (_, constant) in equations.items()}

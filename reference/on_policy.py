@@ -6,7 +6,7 @@ from reference.chance import Chance
 from reference.estimation import mean
 from reference.lake import learned_returns, policy_step
 from reference.learning import start, td_step
-from reference.types import Number, Policy, State, Step, Values
+from reference.types import Number, Policy, State, Transition, Values
 
 
 def td_prediction(
@@ -28,7 +28,7 @@ def mc_prediction(
     """The mean of the returns after first visits, section 5.1"""
     returns: dict[State, list[Number]] = {}
     for number in range(episodes):
-        episode: list[Step] = []
+        episode: list[Transition] = []
         s, over = start(env, {}), False
         while not over:
             step, over = policy_step(env, s, policy, chance)

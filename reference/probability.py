@@ -40,14 +40,14 @@ def beats(mine: Sequence[Number], theirs: Sequence[Number]) -> Number:
     return sum(p * sum(theirs[:y]) for y, p in enumerate(mine))
 
 
-class Node(NamedTuple):
+class RandomVariable(NamedTuple):
     """A true-or-false variable, with its chance of being true for each assignment to its parents."""
 
     parents: tuple[str, ...]
     chance: Mapping[tuple[bool, ...], Fraction]
 
 
-BayesNet = Mapping[str, Node]
+BayesNet = Mapping[str, RandomVariable]
 Event = Mapping[str, bool]
 
 

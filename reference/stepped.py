@@ -7,9 +7,9 @@ from typing import Any
 
 from reference.chance import Chance
 from reference.control import behave
-from reference.dyna import Model, plan
+from reference.dyna import Memory, plan
 from reference.learning import q_learning_update
-from reference.types import Action, Number, QValues, State, Step
+from reference.types import Action, Number, QValues, State, Transition
 
 
 def opening_action(Q: QValues, s: State, epsilon: Number, chance: Chance) -> Action:
@@ -35,7 +35,7 @@ def after_looks(epsilon: Number, decay: Number, looks: int) -> Number:
 
 
 def learn_and_choose(
-    Q: QValues, step: Step, alpha: Number, gamma: Number, epsilon: Number, chance: Chance
+    Q: QValues, step: Transition, alpha: Number, gamma: Number, epsilon: Number, chance: Chance
 ) -> Action:
     s, a, r, s2, _ = step
     Q[s][a] = q_learning_update(Q, s, a, r, s2, False, alpha, gamma)
@@ -71,7 +71,7 @@ def stepped_dyna(
     env: Any, Q: QValues, planning_steps: int, alpha: Number, gamma: Number, chance: Chance
 ) -> QValues:
     """One episode of random actions, with planning after each."""
-    model: Model = {}
+    model: Memory = {}
     s, over = env.reset()[0], False
     while not over:
         a = behave(Q, s, 1.0, chance)

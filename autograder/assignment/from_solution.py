@@ -29,7 +29,7 @@ _MORE = """\
 #   - {file: forgets_gamma.py, mistake: "The future is not discounted.", advice: "Where does gamma go?"}"""
 
 
-class Started(NamedTuple):
+class Draft(NamedTuple):
     text: str
     report: Sequence[str]
     doubts: Sequence[str]  # Each begins with its line's number.
@@ -152,7 +152,7 @@ def _doubts(found: Survey, lines: Sequence[str]) -> Iterator[str]:
                 yield f"line {number}: {name} {settled.doubt}. {remedy}."
 
 
-def from_solution(path: Path, folder: Path, seed: str) -> Started:
+def from_solution(path: Path, folder: Path, seed: str) -> Draft:
     found = survey(SolutionFile.read(path))
     try:
         solution = Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
@@ -160,4 +160,4 @@ def from_solution(path: Path, folder: Path, seed: str) -> Started:
         solution = path.resolve().as_posix()
     text = around_code(folder.resolve().name, seed, "\n".join(_code(found, solution)))
     lines = text.split("\n")
-    return Started(text, list(_report(found, lines)), list(_doubts(found, lines)))
+    return Draft(text, list(_report(found, lines)), list(_doubts(found, lines)))

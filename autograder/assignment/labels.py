@@ -7,17 +7,17 @@ from typing import Any, TypeAlias
 from autograder.assignment.lock import AFRESH, digest
 from autograder.base.yaml_model import Source
 
-Question: TypeAlias = Mapping[str, Any]
+QuestionSettings: TypeAlias = Mapping[str, Any]
 _SCORING = ("label", "points", "places")
 _WORDING = (*_SCORING, "text")
 
 
-def _without(question: Question, keys: Sequence[str]) -> str:
+def _without(question: QuestionSettings, keys: Sequence[str]) -> str:
     return digest({key: value for key, value in question.items() if key not in keys})
 
 
 def settled_labels(
-    questions: Sequence[Question], built: Sequence[Sequence[Question]], place: Source
+    questions: Sequence[QuestionSettings], built: Sequence[Sequence[QuestionSettings]], place: Source
 ) -> list[str]:
     """`built` has the questions of each earlier version, oldest first. `place` is that of the list."""
     if not built:
@@ -49,9 +49,9 @@ def settled_labels(
 
 def _pair(
     labels: dict[int, str],
-    questions: Sequence[Question],
-    built: Mapping[str, Question],
-    likeness: Callable[[Question], str],
+    questions: Sequence[QuestionSettings],
+    built: Mapping[str, QuestionSettings],
+    likeness: Callable[[QuestionSettings], str],
     copies_too: bool = False,
 ) -> None:
     """Gives a label to each question that has just one like it among those built and not yet claimed."""
@@ -67,7 +67,7 @@ def _pair(
 
 
 def _refuse_relabelled(
-    now: Mapping[str, tuple[int, Question]], latest: Mapping[str, Question], place: Source
+    now: Mapping[str, tuple[int, QuestionSettings]], latest: Mapping[str, QuestionSettings], place: Source
 ) -> None:
     before = {label: _without(question, _SCORING) for label, question in latest.items()}
     after = {label: _without(question, _SCORING) for label, (_, question) in now.items()}

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 from autograder.base.text import clip
 from autograder.base.yaml_model import Source, as_key, suggestion
 from autograder.problems.numbers import literal
-from autograder.problems.spec import Amount, Name, split_cells
+from autograder.problems.spec import TypedAmount, TypedName, split_cells
 
 MOST_POINTS = 1000
 T = TypeVar("T")
@@ -34,9 +34,9 @@ def _chosen(given: Any) -> Any:
 
 def choice_of(value: Any) -> Any:
     """The type of a key that lists names, each with an optional `value`."""
-    names = list[Name] | str
+    names = list[TypedName] | str
     return Annotated[
-        dict[Name, value | None],
+        dict[TypedName, value | None],
         BeforeValidator(_chosen, json_schema_input_type=dict[str, value | None] | names),
     ]
 
@@ -46,7 +46,7 @@ def _spelled_as_key(given: Any) -> Any:
 
 
 AnySpelling = BeforeValidator(_spelled_as_key)
-PointsByName: Any = choice_of(Amount)
+PointsByName: Any = choice_of(TypedAmount)
 
 
 def known(chosen: Mapping[str, T], names: Collection[str], what: str, place: Source) -> dict[str, T]:

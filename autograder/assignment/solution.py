@@ -14,7 +14,7 @@ from autograder.assignment.model import Assignment
 from autograder.assignment.reading import read_points
 from autograder.base.errors import UsageError
 from autograder.base.yaml_model import Source, Strict, suggestion
-from autograder.problems.spec import Amount
+from autograder.problems.spec import TypedAmount
 
 if TYPE_CHECKING:
     from autograder.assignment.functions import CodeSpec
@@ -28,7 +28,7 @@ _Given = dict[str, str | dict[str, str]]
 class FunctionSpec(Strict):
     """One function or method of your solution."""
 
-    points: Amount | None = None
+    points: TypedAmount | None = None
     algorithm: str = "own"
     """One of ours, such as value_iteration, `own` to judge it against your solution, or `none`."""
     states: Literal["numbered", "named"] = "numbered"

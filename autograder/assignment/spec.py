@@ -10,7 +10,7 @@ from autograder.assignment.reading import AnySpelling, PointsByName, choice_of
 from autograder.base.limits import Limits
 from autograder.base.marks import Visibility
 from autograder.base.yaml_model import Strict, fault_at
-from autograder.problems.spec import Amount, Name
+from autograder.problems.spec import TypedAmount, TypedName
 
 FORMAT = 1
 MAX_PROBLEMS = 100
@@ -30,7 +30,7 @@ class SheetSpec(Strict):
     """A later edition draws more of the sheet's numbers in a variant."""
     parts: PointsByName | None = None
     """The parts to set, such as 2.3, each with its points or blank for the sheet's own. By default, all."""
-    numbers: dict[Name, Any] = Field(default_factory=dict)
+    numbers: dict[TypedName, Any] = Field(default_factory=dict)
     """The sheet's numbers that you change. A variant does not redraw these."""
 
 
@@ -72,14 +72,14 @@ class SubmissionsSpec(Strict):
 class RulesSpec(Strict):
     late: LateSpec | None = None
     submissions: SubmissionsSpec | None = None
-    time_zone: Name | None = None
+    time_zone: TypedName | None = None
     """The course's, as in Europe/Oslo. Students are shown times in it, and otherwise in UTC."""
 
 
 class CorrectionSpec(Strict):
     do: Annotated[CorrectionKind, AnySpelling]
     """Take it out of the total, give everyone its points, or accept the answer that it was released with."""
-    why: Name = ""
+    why: TypedName = ""
     """Students see this with their mark."""
 
 
@@ -97,14 +97,14 @@ class AssignmentSpec(CodeSpec):
 
     format: int = Field(default=FORMAT, ge=1)
     """The version of this file's format."""
-    title: Annotated[Name, Field(max_length=200)] = "Assignment"
-    seed: Annotated[Name, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
+    title: Annotated[TypedName, Field(max_length=200)] = "Assignment"
+    seed: Annotated[TypedName, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
     """Secret. The hidden cases and the variants are drawn from it."""
     sheets: SheetsByName = Field(default_factory=dict)
     """Built-in sheets of written questions."""
     problems: list[Any] = Field(default_factory=list, max_length=MAX_PROBLEMS)
     """Your own problems, with questions on them."""
-    variant: Name | None = None
+    variant: TypedName | None = None
     """Any word: the whole class gets fresh numbers, drawn from it and the seed."""
     per_student: bool = False
     """Each student gets their own numbers, drawn from their email and the seed."""
@@ -112,15 +112,15 @@ class AssignmentSpec(CodeSpec):
     """How near a function's numbers must be, relative or absolute."""
     partial_credit: bool = True
     """With false, a function that has any mistake earns nothing."""
-    mistake_costs: dict[Name, Amount] = Field(default_factory=dict)
+    mistake_costs: dict[TypedName, TypedAmount] = Field(default_factory=dict)
     """By a mistake's name, or slip or wrong-idea: the share of a function's points that it costs."""
     visibility: VisibilitySpec = Field(default_factory=VisibilitySpec)
     limits: LimitsSpec = Field(default_factory=LimitsSpec)
     rules: RulesSpec = Field(default_factory=RulesSpec)
     """Course rules, from Gradescope's record of the submission."""
-    corrections: dict[Name, Corrected] = Field(default_factory=dict)
+    corrections: dict[TypedName, Corrected] = Field(default_factory=dict)
     """By function or part, what to do about a bad question."""
-    extensions: dict[Name, Name] = Field(default_factory=dict)
+    extensions: dict[TypedName, TypedName] = Field(default_factory=dict)
     """By email, more time before the late penalty: '2 days', or a date such as '2026-10-20 23:59'."""
 
     @model_validator(mode="after")

@@ -21,7 +21,7 @@ from autograder.code.suite.cases import applicable
 from autograder.code.suite.lessons import public_key
 from autograder.code.suite.parallel import for_each_function
 from autograder.code.suite.predicting import predictor_for
-from autograder.sandbox.protocol import CONTINUING, Outcome
+from autograder.sandbox.protocol import CONTINUING, CallOutcome
 
 
 class Attempt(NamedTuple):
@@ -42,7 +42,7 @@ class _Trials:
         self.rules, self.predictor = rules, predictor_for(course, name, suite)
         self.suspects = self.predictor.submissions()
 
-    def outcomes(self, suspect: Suspect, cases: Sequence[Case]) -> Iterator[Outcome]:
+    def outcomes(self, suspect: Suspect, cases: Sequence[Case]) -> Iterator[CallOutcome]:
         for case in cases:
             yield (outcome := self.predictor.outcome(suspect, case))
             if outcome.status not in CONTINUING:

@@ -16,7 +16,7 @@ from autograder.code.calling.interface import split_name
 from autograder.code.suite import load_suite
 from autograder.grading import grade_submission
 from autograder.sandbox.intake.contents import CodeFile
-from autograder.sandbox.intake.listing import Entry
+from autograder.sandbox.intake.listing import UploadedFile
 
 
 class Tried(NamedTuple):
@@ -70,7 +70,7 @@ def try_styles(assignment: Assignment) -> list[Tried]:
 
 
 def _as_python(name: str, text: str) -> bytes:
-    return CodeFile(Entry(PurePosixPath(name), len(text), text.encode)).code().content
+    return CodeFile(UploadedFile(PurePosixPath(name), len(text), text.encode)).code().content
 
 
 def _top_level_names(source: bytes) -> set[str]:

@@ -21,7 +21,7 @@ from autograder.code.declaring.drawing import Draw, Role, Unsuitable, fractions
 from autograder.code.declaring.names import Name, Naming, friendly, numbered, on_a_grid, worded
 from autograder.code.declaring.setting import Setting
 from autograder.code.declaring.themes import ORDINARY, Theme
-from autograder.code.judge.data import Answer, Entries, Path, Relation
+from autograder.code.judge.data import Answer, Entries, EntryPath, Relation
 from reference.mistakes import Form, Mistake
 
 
@@ -40,9 +40,44 @@ def as_strategy(algorithm: Algorithm, theme: Theme = ORDINARY) -> Any:
 
 
 __all__ = [
-    "DRAWS", "LARGEST", "ORDINARY", "SAMPLING_MARGIN", "Algorithm", "Answer", "Arguments", "Call", "Course",
-    "Draw", "Entries", "Form", "Function", "Mistake", "Name", "Naming", "Path", "Property", "Relation",
-    "Role", "ScriptedChooser", "Setting", "Style", "Theme", "Unsuitable", "Working", "as_strategy",
-    "entries_of", "fractions", "friendly", "from_strategy", "numbered", "on_a_grid", "properties",
-    "require_wide_gaps", "roles", "safe_gap", "scripted_env", "worded", "working",
+    "DRAWS",
+    "LARGEST",
+    "ORDINARY",
+    "SAMPLING_MARGIN",
+    "Algorithm",
+    "Answer",
+    "Arguments",
+    "Call",
+    "Course",
+    "Draw",
+    "Entries",
+    "EntryPath",
+    "Form",
+    "Function",
+    "Mistake",
+    "Name",
+    "Naming",
+    "Property",
+    "Relation",
+    "Role",
+    "ScriptedChooser",
+    "Setting",
+    "Style",
+    "Theme",
+    "Unsuitable",
+    "Working",
+    "as_strategy",
+    "entries_of",
+    "fractions",
+    "friendly",
+    "from_strategy",
+    "numbered",
+    "on_a_grid",
+    "properties",
+    "require_wide_gaps",
+    "roles",
+    "safe_gap",
+    "scripted_env",
+    "worded",
+    "working",
 ]  # fmt: skip

@@ -6,7 +6,7 @@ prompt, an answer and working:
     def work(given: Parameters) -> list[Section]:
         pay, gamma = given["pay"], given["gamma"]
         prompt = [f"What is a reward of ${tex(pay)}$ at every step worth?"]
-        return [Section("Discounting", [], [Part("1", prompt, Number(pay / (1 - gamma)))])]
+        return [Section("Discounting", [], [Part("1", prompt, NumberAnswer(pay / (1 - gamma)))])]
 
     def draw(random: Random) -> Parameters:
         return {"pay": Fraction(random.integer(2, 9))}
@@ -22,14 +22,14 @@ out in numbers, and `grids` moves about a map.
 from autograder import questions
 from autograder.documents.content import (
     Axis, Band, Bars, Block, Board, Cell, Code, Diagram, Direction, Edge, Grid, Items, Line, Math, Node,
-    Picture, Plot, Row, Space, Square, Tabular, Text, code, decimal, exact, literal, number, rounded, show,
-    tex, tex_name,
+    Picture, Plot, SideBySide, Space, Square, Tabular, Text, code, decimal, exact, literal, number, rounded,
+    show, tex, tex_name,
 )  # fmt: skip
 from autograder.questions import grids, whiteboard
 from autograder.written.answers import (
-    Answer, Call, Choice, Condition, Counterexample, Either, Equation, Exact, Fields, Formula, Function,
-    Graph, IntegerPolicy, Matching, Number, Own, Point, Policy, Selection, Steps, Table, Tails, Transitions,
-    exact_tex, grid, yes_no,
+    WrittenAnswer, FunctionCase, Choice, Condition, Counterexample, Either, Equation, Exact, Fields, Formula,
+    CodeAnswer, Graph, IntegerPolicy, Matching, NumberAnswer, Own, Point, PolicyAnswer, Selection,
+    Definitions, TableAnswer, Tails, TransitionsAnswer, exact_tex, grid, yes_no,
 )  # fmt: skip
 from autograder.written.sheets.model import Parameters, Part, Prose, Question, Section, Sheet, require
 from autograder.written.sheets.randomness import Random
@@ -38,14 +38,14 @@ __all__ = [  # noqa: RUF022
     # A sheet and its numbers.
     "Sheet", "Question", "Section", "Part", "Prose", "Parameters", "Random", "require",
     # The kinds of answer.
-    "Answer", "Number", "Choice", "yes_no", "Selection", "Matching", "Table", "Policy", "Transitions",
-    "Graph", "Formula", "Condition", "Equation", "IntegerPolicy", "Counterexample", "Function", "Fields",
-    "Either",
+    "WrittenAnswer", "NumberAnswer", "Choice", "yes_no", "Selection", "Matching", "TableAnswer",
+    "PolicyAnswer", "TransitionsAnswer", "Graph", "Formula", "Condition", "Equation", "IntegerPolicy",
+    "Counterexample", "CodeAnswer", "Fields", "Either",
     # What answers are given, and what their rules for follow-through receive.
-    "Exact", "Point", "grid", "Tails", "Call", "Own", "Steps",
+    "Exact", "Point", "grid", "Tails", "FunctionCase", "Own", "Definitions",
     # What a prompt or working shows.
-    "Block", "Text", "Math", "Items", "Code", "Tabular", "Row", "Space", "Picture", "Diagram", "Node", "Edge",
-    "Grid", "Square", "Cell", "Direction", "Board", "Plot", "Axis", "Line", "Band", "Bars",
+    "Block", "Text", "Math", "Items", "Code", "Tabular", "SideBySide", "Space", "Picture", "Diagram", "Node",
+    "Edge", "Grid", "Square", "Cell", "Direction", "Board", "Plot", "Axis", "Line", "Band", "Bars",
     # Names and numbers as text.
     "literal", "code", "tex_name", "tex", "exact_tex", "number", "show", "exact", "rounded", "decimal",
     # Ready-made exercises.

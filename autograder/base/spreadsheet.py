@@ -7,17 +7,17 @@ from collections.abc import Iterable, Sequence
 
 from autograder.base.text import plain
 
-Cell = str | float | None
+SpreadsheetValue = str | float | None
 
 
-def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
+def csv_bytes(rows: Iterable[Sequence[SpreadsheetValue]]) -> bytes:
     """With the byte-order mark by which Excel knows UTF-8."""
     content = io.StringIO()
     csv.writer(content).writerows(map(_spelled, row) for row in rows)
     return content.getvalue().encode("utf-8-sig")
 
 
-def _spelled(cell: Cell) -> str:
+def _spelled(cell: SpreadsheetValue) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else f"{cell:.12g}"
     # Where the list separator is a semicolon, Excel starts a new cell after one, even inside quotes.
@@ -29,7 +29,7 @@ def as_typed(cell: str) -> str:
     return re.sub(r"(^|;)'(?=[\s\"]*[=+\-@])", r"\1", cell.strip())
 
 
-def xlsx_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
+def xlsx_bytes(rows: Iterable[Sequence[SpreadsheetValue]]) -> bytes:
     """Here text is text: Excel takes 00412 in any CSV for the number 412."""
     from xlsxwriter import Workbook
 

@@ -15,13 +15,13 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from autograder.base.errors import UsageError
 from autograder.base.text import clip
-from autograder.base.yaml_text import Node, YamlError, decode, load
+from autograder.base.yaml_text import YamlError, YamlNode, decode, load
 
 MAX_BYTES = 20_000_000
 MAX_NODES = 1_000_000
 MOST_FAULTS = 5
 Model = TypeVar("Model", bound=BaseModel)
-Step = str | int
+PathStep = str | int
 _EXPECTED = {
     "string_type": "must be a single value, not a list or a mapping (text with ': ' in it needs quotes)",
     "list_type": "must be a list, with a '- ' before each item or in [square brackets]",
@@ -81,10 +81,10 @@ class Source(NamedTuple):
     """A place in a file. With no node, as for a model made in Python, faults name only the file."""
 
     path: Path
-    node: Node | None = None
+    node: YamlNode | None = None
     line: int | None = None
 
-    def at(self, *steps: Step) -> "Source":
+    def at(self, *steps: PathStep) -> "Source":
         """The place of a key or an item inside this one, or the nearest that exists."""
         node, line = self.node, self.line
         for step in steps:
@@ -159,30 +159,30 @@ def read_yaml(path: Path) -> Source:
     return Source(path, node)
 
 
-def _is_open(node: Node) -> bool:
+def _is_open(node: YamlNode) -> bool:
     return node.text is not None and node.text.count("(") > node.text.count(")")
 
 
-def _with_brackets_whole(node: Node) -> Node:
+def _with_brackets_whole(node: YamlNode) -> YamlNode:
     """Inside {braces}, YAML splits (1, 2) and max(a, b) at the comma. The rest then looks like a key."""
     if node.items:
         return node._replace(items=[_with_brackets_whole(item) for item in node.items])
     if not node.pairs:
         return node
-    pairs: list[tuple[Node, Node]] = []
+    pairs: list[tuple[YamlNode, YamlNode]] = []
     for key, value in node.pairs:
         if pairs and key.text is not None and key.line == pairs[-1][1].line:
             last_key, last_value = pairs[-1]
-            if _is_open(last_value) and value == Node(value.line):
+            if _is_open(last_value) and value == YamlNode(value.line):
                 pairs[-1] = last_key, last_value._replace(text=f"{last_value.text}, {key.text}")
                 continue
-            if _is_open(last_key) and last_value == Node(last_value.line):
+            if _is_open(last_key) and last_value == YamlNode(last_value.line):
                 key = pairs.pop()[0]._replace(text=f"{last_key.text}, {key.text}")
         pairs.append((key, _with_brackets_whole(value)))
     return node._replace(pairs=pairs)
 
 
-def _refuse_repeats(path: Path, node: Node) -> None:
+def _refuse_repeats(path: Path, node: YamlNode) -> None:
     seen: dict[str, int] = {}
     for key, value in node.pairs or ():
         if key.text in seen:

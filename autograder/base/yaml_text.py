@@ -26,13 +26,13 @@ class YamlError(ValueError):
         self.line, self.message = line, message
 
 
-class Node(NamedTuple):
+class YamlNode(NamedTuple):
     """Text, a list or a mapping; with none of the three it is blank. A repeated key stays in `pairs`."""
 
     line: int
     text: str | None = None
-    items: list[Node] | None = None
-    pairs: list[tuple[Node, Node]] | None = None
+    items: list[YamlNode] | None = None
+    pairs: list[tuple[YamlNode, YamlNode]] | None = None
     folded: bool = False  # YAML joined its lines, as it does after a >.
     comment: str = ""  # What a # cut off, after a text on one line with no quotes.
 
@@ -55,7 +55,7 @@ def decode(content: bytes) -> str:
     return content.decode(json.detect_encoding(content), errors="replace")
 
 
-def load(text: str, first_line: int = 1, max_nodes: int = MAX_NODES, *, keep_lines: bool = False) -> Node:
+def load(text: str, first_line: int = 1, max_nodes: int = MAX_NODES, *, keep_lines: bool = False) -> YamlNode:
     """With `keep_lines`, unquoted text keeps the line breaks that YAML would turn into spaces."""
     try:
         return _Composer(text, first_line, max_nodes, keep_lines).document()
@@ -81,20 +81,20 @@ class _Composer:
         self.events: Iterator[Any] = yaml.parse(text, _LOADER)
         self.first_line, self.max_nodes = first_line, max_nodes
         self.size = 0
-        self.anchors: dict[str, tuple[Node, int, int]] = {}  # With its size and its height.
+        self.anchors: dict[str, tuple[YamlNode, int, int]] = {}  # With its size and its height.
 
-    def document(self) -> Node:
-        found = Node(self.first_line)
+    def document(self) -> YamlNode:
+        found = YamlNode(self.first_line)
         for event in self.events:
             if isinstance(event, yaml.NodeEvent):
                 node, _ = self.compose(event, 0)
-                if node != Node(node.line):
-                    if found != Node(found.line):
+                if node != YamlNode(node.line):
+                    if found != YamlNode(found.line):
                         raise YamlError(node.line, "a second document begins here: remove the '---' above")
                     found = node
         return found
 
-    def compose(self, event: Any, depth: int) -> tuple[Node, int]:
+    def compose(self, event: Any, depth: int) -> tuple[YamlNode, int]:
         line, before = self.first_line + event.start_mark.line, self.size
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
@@ -112,30 +112,30 @@ class _Composer:
                 children.append(child)
                 height = max(height, below + 1)
             if isinstance(event, yaml.SequenceStartEvent):
-                node = Node(line, items=children)
+                node = YamlNode(line, items=children)
             else:
-                node = Node(line, pairs=list(zip(children[::2], children[1::2])))
+                node = YamlNode(line, pairs=list(zip(children[::2], children[1::2])))
         if event.anchor:
             self.anchors[event.anchor] = node, self.size - before, height
         return node, height
 
-    def scalar(self, event: Any, line: int) -> Node:
+    def scalar(self, event: Any, line: int) -> YamlNode:
         if not event.style and event.value in _NULLS:
-            return Node(line)
+            return YamlNode(line)
         start, end = event.start_mark, event.end_mark
         if start.line == end.line:
             rest = "" if event.style else self.lines[end.line][end.column :].lstrip()
-            return Node(line, event.value, comment=rest if rest.startswith("#") else "")
+            return YamlNode(line, event.value, comment=rest if rest.startswith("#") else "")
         below = [
             *self.lines[start.line + 1 : end.line],
             self.lines[end.line][: end.column] if end.column else "",
         ]
         if event.style == ">":
-            return Node(line, event.value, folded=_filled(below) > _filled(event.value.split("\n")))
+            return YamlNode(line, event.value, folded=_filled(below) > _filled(event.value.split("\n")))
         if self.keep_lines and not event.style and not (event.anchor or event.tag):
             typed = [self.lines[start.line][start.column :], *below]
-            return Node(line, "\n".join(each.strip(" \t") for each in typed))
-        return Node(line, event.value)
+            return YamlNode(line, "\n".join(each.strip(" \t") for each in typed))
+        return YamlNode(line, event.value)
 
     def admit(self, size: int, depth: int, line: int) -> None:
         self.size += size

@@ -161,7 +161,7 @@ class Picture(NamedTuple):
     data: bytes | None = None  # The file's content, where the file itself may be gone.
 
 
-class Row(NamedTuple):
+class SideBySide(NamedTuple):
     """Small figures or tables side by side."""
 
     blocks: Sequence[Figure | Tabular]
@@ -182,7 +182,9 @@ class Panel(NamedTuple):
 
 
 # A bare `Text` is a paragraph.
-Block: TypeAlias = Text | Heading | Math | Items | Code | Tabular | Figure | Picture | Row | Space | Panel
+Block: TypeAlias = (
+    Text | Heading | Math | Items | Code | Tabular | Figure | Picture | SideBySide | Space | Panel
+)
 
 
 class Document(NamedTuple):

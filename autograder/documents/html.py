@@ -14,7 +14,7 @@ from autograder.base.text import plain
 from autograder.documents import content
 from autograder.documents.content import Block, Document, Figure, Picture, Tabular, Text
 from autograder.documents.figures import draw, legible
-from autograder.documents.figures.drawing import COLOURS, POINT, Disc, Label, Shape, bounds, extent
+from autograder.documents.figures.drawing import COLOURS, POINT, Disc, Drawn, Label, bounds, extent
 from autograder.documents.formula.parser import parse
 from autograder.documents.formula.to_mathml import to_mathml
 from autograder.documents.inline import unstyled
@@ -109,7 +109,7 @@ def _block(block: Block, top: int) -> str:
         return f"<pre><code>{escape(plain(block.source).rstrip())}</code></pre>"
     if isinstance(block, Tabular):
         return f'<div class="mdp-wide">{_table(block)}</div>'
-    if isinstance(block, content.Row):
+    if isinstance(block, content.SideBySide):
         return f'<div class="mdp-row">{_blocks(block.blocks, top)}</div>'
     if isinstance(block, content.Space):
         return f'<div class="mdp-room mdp-lines-{min(block.lines, _MOST_LINES)}"></div>'
@@ -175,7 +175,7 @@ def _at(point: complex) -> str:
     return f"{point.real / POINT:.1f} {-point.imag / POINT:.1f}"
 
 
-def _shape(shape: Shape) -> str:
+def _shape(shape: Drawn) -> str:
     if isinstance(shape, Label):
         half = 1.5 * extent(shape.text, shape.size) / POINT + (8 + 4j)  # The reader's font may be wider.
         turn = "" if shape.upright else " rotate(-90)"

@@ -17,13 +17,13 @@ from autograder.documents.content import (
     Math,
     Panel,
     Picture,
-    Row,
+    SideBySide,
     Space,
     Tabular,
     Text,
 )
 from autograder.documents.figures import draw, legible
-from autograder.documents.figures.drawing import COLOURS, Disc, Label, Shape
+from autograder.documents.figures.drawing import COLOURS, Disc, Drawn, Label
 from autograder.documents.formula.parser import LINES_KEPT_TOGETHER, Lines, parse
 from autograder.documents.formula.symbols import SIGNS
 from autograder.documents.formula.to_tex import display_tex, inline_tex
@@ -76,7 +76,7 @@ def _block(block: Block) -> str:
     if isinstance(block, Code):  # Not verbatim, which a line of the code itself could end.
         lines = (_words(line).replace(" ", "\\ ") for line in plain(block.source).expandtabs(4).splitlines())
         return _environment("listing", "\n".join(rf"\mbox{{}}{line}\par" for line in lines))
-    if isinstance(block, Row):
+    if isinstance(block, SideBySide):
         boxes = (_boxed_table(b) if isinstance(b, Tabular) else _figure(b) for b in block.blocks)
         return "\\fitted{%\n" + "\\qquad\n".join(boxes) + "}"
     if isinstance(block, Space):
@@ -154,7 +154,7 @@ def _figure(figure: Figure) -> str:
     return _captioned(_environment("tikzpicture", "\n".join(map(_shape, draw(figure)))), figure.caption)
 
 
-def _shape(shape: Shape) -> str:
+def _shape(shape: Drawn) -> str:
     def at(point: complex) -> str:
         return f"({point.real:.3f},{point.imag:.3f})"
 

@@ -15,7 +15,7 @@ from autograder.documents.content import (
     Math,
     Panel,
     Picture,
-    Row,
+    SideBySide,
     Space,
     Tabular,
     Text,
@@ -65,7 +65,7 @@ def _block(block: Block) -> str:
         return _fenced(plain(block.source).rstrip("\n"), block.language)
     if isinstance(block, Tabular):
         return _table(block)
-    if isinstance(block, Row):
+    if isinstance(block, SideBySide):
         return _blocks(block.blocks)
     if isinstance(block, Space):
         return ""

@@ -21,14 +21,14 @@ from autograder.documents.content import (
     Math,
     Panel,
     Picture,
-    Row,
+    SideBySide,
     Space,
     Tabular,
     Text,
 )
 from autograder.documents.figures import draw, legible
-from autograder.documents.figures.drawing import COLOURS, Disc, Label, Shape, bounds
-from autograder.documents.formula.parser import LINES_KEPT_TOGETHER, Formula, Lines, parse
+from autograder.documents.figures.drawing import COLOURS, Disc, Drawn, Label, bounds
+from autograder.documents.formula.parser import LINES_KEPT_TOGETHER, Lines, MathNode, parse
 from autograder.documents.formula.to_text import to_text
 from autograder.documents.formula.to_typst import string, to_typst
 from autograder.documents.inline import unstyled
@@ -95,7 +95,11 @@ def _blocks(blocks: Sequence[Block]) -> str:
 
 def _leads_to(block: Block, after: Block) -> bool:
     """Words stay on the page of the table, figure, blank or answer that follows them."""
-    if isinstance(block, str) and len(block) > _INTRODUCTION and isinstance(after, Figure | Picture | Row):
+    if (
+        isinstance(block, str)
+        and len(block) > _INTRODUCTION
+        and isinstance(after, Figure | Picture | SideBySide)
+    ):
         return False  # Moving both would leave much of a page empty.
     if isinstance(block, Code):  # A signature, before what it means.
         return block.source.endswith(":")
@@ -118,7 +122,7 @@ def _block(block: Block) -> str:
         return f"{'enum' if block.numbered else 'list'}({', '.join(map(_content, block.items))})"
     if isinstance(block, Code):
         return f"listing({string(plain(block.source).rstrip())}, {string(block.language)})"
-    if isinstance(block, Row):
+    if isinstance(block, SideBySide):
         items = (_table(item) if isinstance(item, Tabular) else _figure(item) for item in block.blocks)
         # They line up at the edge where their captions are.
         edge = "top" if all(isinstance(item, Tabular) for item in block.blocks) else "bottom"
@@ -138,7 +142,7 @@ def _block(block: Block) -> str:
     return f"illustration({_figure(block._replace(caption=''))}, {_content(block.caption)})"
 
 
-def _display(formula: Formula) -> str:
+def _display(formula: MathNode) -> str:
     if not isinstance(formula, Lines):
         return f"formula($ {to_typst(formula)} $, true)"
     starts = range(0, len(formula.rows), LINES_KEPT_TOGETHER)
@@ -196,7 +200,7 @@ def _figure(figure: Figure) -> str:
     return f"picture({size.real:.2f}cm, {size.imag:.2f}cm, {drawn}, {_content(figure.caption)})"
 
 
-def _shape(shape: Shape, corner: complex) -> str:
+def _shape(shape: Drawn, corner: complex) -> str:
     def at(point: complex) -> str:
         return f"({point.real - corner.real:.3f}cm, {corner.imag - point.imag:.3f}cm)"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
-from autograder.documents.content import Row, Tabular, Text
+from autograder.documents.content import SideBySide, Tabular, Text
 from autograder.documents.inline import unstyled
 
 LINE = 100  # About how many characters of a table fit across the page.
@@ -49,7 +49,7 @@ def cut_across(table: Tabular) -> list[Tabular]:
     return pieces
 
 
-def halved(table: Tabular) -> Row | None:
+def halved(table: Tabular) -> SideBySide | None:
     """A tall list by state and action as two tables side by side, parted where a new state begins."""
     rows = table.rows
     if table.row_headers < 2 or len(rows) not in _HALVED or 2 * sum(widths(table)) > 1.35 * LINE:
@@ -57,4 +57,4 @@ def halved(table: Tabular) -> Row | None:
     starts = (k for k in range(len(rows) // 2, 2 * len(rows) // 3) if rows[k][0] not in ("", rows[k - 1][0]))
     if (middle := next(starts, None)) is None:
         return None
-    return Row([table._replace(rows=half, caption="") for half in (rows[:middle], rows[middle:])])
+    return SideBySide([table._replace(rows=half, caption="") for half in (rows[:middle], rows[middle:])])

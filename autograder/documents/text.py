@@ -13,7 +13,7 @@ from autograder.documents.content import (
     Items,
     Math,
     Panel,
-    Row,
+    SideBySide,
     Space,
     Tabular,
 )
@@ -63,7 +63,7 @@ def _block(block: Block, width: int) -> list[str]:
     if isinstance(block, Tabular):
         pieces = [line for piece in cut_across(block) for line in ("", *_table(piece, width))]
         return _wrapped(unstyled(block.caption), width) + pieces[1:]
-    if isinstance(block, Row):
+    if isinstance(block, SideBySide):
         return _blocks(block.blocks, width)
     if isinstance(block, Space):
         return []

@@ -10,7 +10,7 @@ from typing import Any
 
 from autograder.base.text import plain
 from autograder.documents import html
-from autograder.documents.content import Bars, Block, Heading, Plot, Row, literal, points_text, show
+from autograder.documents.content import Bars, Block, Heading, Plot, SideBySide, literal, points_text, show
 from autograder.written import files
 from autograder.written.reading.kind import Control, control
 from autograder.written.reading.tidying import ANSWER, REASONING
@@ -65,7 +65,9 @@ def _sheet(sheet: WorkedSheet, is_alone: bool) -> Iterator[str]:
 
 
 def _has_axes(block: Block) -> bool:
-    return any(map(_has_axes, block.blocks)) if isinstance(block, Row) else isinstance(block, Plot | Bars)
+    return (
+        any(map(_has_axes, block.blocks)) if isinstance(block, SideBySide) else isinstance(block, Plot | Bars)
+    )
 
 
 def _part(name: str, part: Part, level: int) -> str:

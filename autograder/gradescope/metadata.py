@@ -21,7 +21,7 @@ DUE, COUNTED = "due", "counted_submissions"
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.(\d+))? ?(?:Z|UTC|([-+]\d\d):?(\d\d))?")
 
 
-class Attempt(NamedTuple):
+class EarlierSubmission(NamedTuple):
     time: datetime
     score: Fraction
     our_fault: bool | None  # None when its results are gone, so that we cannot tell.
@@ -31,7 +31,7 @@ class Attempt(NamedTuple):
 class History(NamedTuple):
     submitted: datetime | None = None
     due: datetime | None = None  # With any extension.
-    earlier: tuple[Attempt, ...] = ()  # Oldest first.
+    earlier: tuple[EarlierSubmission, ...] = ()  # Oldest first.
 
 
 def read_metadata(path: Path) -> tuple[tuple[Submitter, ...], History]:
@@ -73,7 +73,7 @@ def moment(text: object) -> datetime | None:
     return time.replace(microsecond=int(fraction[:6].ljust(6, "0")), tzinfo=time.tzinfo or timezone.utc)
 
 
-def _attempt(record: Mapping[str, Any]) -> Attempt | None:
+def _attempt(record: Mapping[str, Any]) -> EarlierSubmission | None:
     if (time := moment(record.get("submission_time"))) is None:
         return None
     results, extra = _mapping(record.get("results")), _extra_data(record)
@@ -81,7 +81,7 @@ def _attempt(record: Mapping[str, Any]) -> Attempt | None:
     counted = tuple(filter(None, map(moment, _items(extra[COUNTED])))) if COUNTED in extra else None
     # The record's own score may include marks that staff added.
     score = record.get("score") if results.get("score") is None else results["score"]
-    return Attempt(time, _score(score), fault if fault or results else None, counted)
+    return EarlierSubmission(time, _score(score), fault if fault or results else None, counted)
 
 
 def _due_date(holder: Mapping[str, Any]) -> datetime | None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from autograder.assignment import Assignment, LatePenalty, SubmissionLimit
 from autograder.base.marks import VISIBILITIES, Check, Grade, Submitter, Visibility
-from autograder.gradescope.metadata import COUNTED, DUE, Attempt, History
+from autograder.gradescope.metadata import COUNTED, DUE, EarlierSubmission, History
 from autograder.gradescope.times import clock_time, duration, next_minute, some
 from autograder.report.summary import points
 
@@ -42,7 +42,7 @@ def under_rules(
     return result._replace(ledger=ledger)
 
 
-def _counted(earlier: Sequence[Attempt]) -> list[datetime]:
+def _counted(earlier: Sequence[EarlierSubmission]) -> list[datetime]:
     times: list[datetime] = []
     for attempt in earlier:
         if attempt.counted is not None:
@@ -61,7 +61,7 @@ def _refused(
     assignment: Assignment,
     limit: SubmissionLimit,
     counted: Sequence[datetime],
-    earlier: Sequence[Attempt],
+    earlier: Sequence[EarlierSubmission],
     now: datetime,
 ) -> Grade:
     last = min(earlier, key=lambda attempt: abs(attempt.time - counted[-1]))

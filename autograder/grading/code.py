@@ -12,7 +12,7 @@ from autograder.code.judge.visible import Rules, VisibleChecks
 from autograder.code.suite import changes_since_build, load_suite
 from autograder.sandbox import Sandbox
 from autograder.sandbox.intake import Upload
-from autograder.sandbox.protocol import Batch, Outcome, Runner
+from autograder.sandbox.protocol import Batch, CallOutcome, Runner
 
 
 class Tally:
@@ -29,12 +29,12 @@ class Tally:
     def uses(self) -> Mapping[str, Sequence[str]]:
         return self.runner.uses if self.runner else {}
 
-    def run(self, batches: Sequence[Batch]) -> Iterator[list[Outcome]]:
+    def run(self, batches: Sequence[Batch]) -> Iterator[list[CallOutcome]]:
         if self.runner is None:
-            return ([Outcome("missing", detail="Not run: see the note at the top.")] for _ in batches)
+            return ([CallOutcome("missing", detail="Not run: see the note at the top.")] for _ in batches)
         return map(self._count, self.runner.run(batches), batches)
 
-    def _count(self, outcomes: list[Outcome], batch: Batch) -> list[Outcome]:
+    def _count(self, outcomes: list[CallOutcome], batch: Batch) -> list[CallOutcome]:
         seconds = [outcome.seconds for outcome in outcomes]
         self.seconds += sum(seconds)
         if batch.call_seconds < batch.total_seconds:  # A lone call that may time out for free is not marked.

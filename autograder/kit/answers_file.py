@@ -19,14 +19,14 @@ from autograder.written.expressions.latex import latex_terms
 from autograder.written.expressions.tree import Expression
 from autograder.written.reading import read_answers
 from autograder.written.reading.file import MAX_BYTES
-from autograder.written.reading.model import Form, Reading
+from autograder.written.reading.model import Reading, StoredForm
 
 _MAX_SHOWN = 20_000
 _MAX_PROBLEMS = 8
 
 
 class AnswersFile:
-    def __init__(self, path: Path, forms: Mapping[str, Form]) -> None:
+    def __init__(self, path: Path, forms: Mapping[str, StoredForm]) -> None:
         self.path, self.forms = path.resolve(), forms
         self._lock = threading.Lock()
 

@@ -11,7 +11,7 @@ from autograder.kit.checking import Checked, check_code
 from autograder.kit.contents import Settings, read_interface
 from autograder.sandbox.debugging import LoadedHere
 from autograder.sandbox.intake import open_upload
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from autograder.sandbox.wire import Unpacker
 from autograder.sandbox.worker import libraries
 from autograder.sandbox.worker.packing import Packer, Unusable
@@ -57,9 +57,11 @@ class Cases:
                 function(*pickle.loads(case.call))
             return not_written
         try:
-            outcome = Outcome("returned", Unpacker().value(Packer().pack(function(*pickle.loads(case.call)))))
+            outcome = CallOutcome(
+                "returned", Unpacker().value(Packer().pack(function(*pickle.loads(case.call))))
+            )
         except Unusable as error:
-            outcome = Outcome("unusable", detail=str(error))
+            outcome = CallOutcome("unusable", detail=str(error))
         result = Result(case, examine(section.shape, outcome, case.answer, tolerance))
         if result.passes:
             return ""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from autograder.documents import content
 from autograder.documents.content import Block, Document, Text, literal, tex
-from autograder.problems.problem import Problem, Spot, World
+from autograder.problems.problem import Dynamics, Problem, Spot
 from reference import planning
 from reference.mdp import Approximation, Solution, Swept
 from reference.types import Number, Values
@@ -14,7 +14,7 @@ MOST_SWEEPS_SHOWN, MOST_STATES_ACROSS = 12, 8
 
 
 def drawing(
-    world: World, V: Values | None = None, actions: Mapping[str, Sequence[str]] = {}, caption: Text = ""
+    world: Dynamics, V: Values | None = None, actions: Mapping[str, Sequence[str]] = {}, caption: Text = ""
 ) -> content.Grid:
     height, width = len(world.layout), len(world.layout[0])
     roomy = width <= MOST_VALUES_ACROSS

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from autograder.problems.problem import World
-from autograder.written.answers import Answer, Choice, Policy, Table
+from autograder.problems.problem import Dynamics
+from autograder.written.answers import Choice, PolicyAnswer, TableAnswer, WrittenAnswer
 
 
-def as_drawn(answer: Answer, world: World, by_action: bool, whole: bool = True) -> Answer:
+def as_drawn(answer: WrittenAnswer, world: Dynamics, by_action: bool, whole: bool = True) -> WrittenAnswer:
     """`by_action` is for a table whose columns are actions, not states. Only a `whole` one is drawn."""
     layout = [[spot.state for spot in row] for row in world.layout] if whole else []
     uses = Counter(world.arrows.values())
     ways: dict[str, Any] = {way: a for a, way in world.arrows.items() if uses[way] == 1 and way != a}
-    if isinstance(answer, Policy):
+    if isinstance(answer, PolicyAnswer):
         return replace(answer, layout=layout, aliases=ways, legal=_legal(world, answer.best))
-    if not isinstance(answer, Table):
+    if not isinstance(answer, TableAnswer):
         return answer
     if by_action:
         return replace(answer, aliases=ways)
@@ -33,5 +33,5 @@ def as_drawn(answer: Answer, world: World, by_action: bool, whole: bool = True) 
     return replace(answer, rows=rows, spare=spare, layout=layout, legal=_legal(world, choosing))
 
 
-def _legal(world: World, states: Iterable[Any]) -> dict[str, list[str]]:
+def _legal(world: Dynamics, states: Iterable[Any]) -> dict[str, list[str]]:
     return {s: list(world.transitions[s]) for s in states if s in world.transitions}

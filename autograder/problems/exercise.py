@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag
 from autograder.base.yaml_model import Strict, as_key
 from autograder.problems.asks import KINDS
 from autograder.problems.asks.base import MAX_TABLE_ROWS, Asked, FigureSpec, Word
-from autograder.problems.spec import Amount, Name, Names, ProblemSpec
+from autograder.problems.spec import ProblemSpec, TypedAmount, TypedName, TypedNames
 
 MAX_QUESTIONS = 100
 
@@ -46,24 +46,24 @@ class Exercise(Strict):
 
     id: Word
     """It begins the id of each answer, and seeds the variants."""
-    title: Name = ""
-    intro: Name = ""
+    title: TypedName = ""
+    intro: TypedName = ""
     """The story, printed first. `{name}` stands for a named number."""
     markup: bool = False
     """Read $LaTeX$, **bold**, *italic* and `code` in your words. Otherwise they are printed as typed."""
     problem: ProblemOrPath | None = None
     """The MDP itself, the path of its YAML, CSV or Python file, or a Gymnasium id."""
-    gamma: Amount | None = None
+    gamma: TypedAmount | None = None
     """The discount, in place of the problem's."""
-    terminal: Names = Field(default_factory=list)
+    terminal: TypedNames = Field(default_factory=list)
     """With no problem, the states that end an episode of the samples."""
-    numbers: dict[str, Amount] = Field(default_factory=dict)
+    numbers: dict[str, TypedAmount] = Field(default_factory=dict)
     """Numbers or ranges with names, beside those of the problem."""
     show: Annotated[Show, BeforeValidator(_shown)] | None = None
     """What the handout prints of the MDP. By default, what the questions need and do not ask for."""
     figure: FigureSpec = None
     """Your own picture, printed after the story."""
-    table: list[Names] = Field(default_factory=list, max_length=MAX_TABLE_ROWS)
+    table: list[TypedNames] = Field(default_factory=list, max_length=MAX_TABLE_ROWS)
     """Your own table, one row to a line, with the headings first."""
     notation: dict[Literal["V", "Q", "T", "R"], Letter] = Field(default_factory=dict)
     """Your course's letters for ours, as in {V: U, T: P}."""

@@ -8,29 +8,29 @@ from autograder.base.yaml_model import Source
 from autograder.documents.content import Block, Picture, Tabular, literal
 from autograder.documents.pictures import read_picture
 from autograder.problems import words
-from autograder.problems.asks.base import Figure
-from autograder.problems.numbers import Numbers
+from autograder.problems.asks.base import FigureFile
+from autograder.problems.numbers import NumberReader
 
 
-def _content(figure: Figure, place: Source) -> bytes:
+def _content(figure: FigureFile, place: Source) -> bytes:
     try:
         return b64decode(figure.data) or read_picture(place.path.parent / figure.file).data
     except (UsageError, ValueError) as error:
         raise place.at("figure").error(str(error)) from None
 
 
-def inlined(figure: Figure | None, place: Source) -> Figure | None:
+def inlined(figure: FigureFile | None, place: Source) -> FigureFile | None:
     return figure and figure.model_copy(update={"data": b64encode(_content(figure, place)).decode()})
 
 
-def pictures(figure: Figure | None, place: Source) -> list[Block]:
+def pictures(figure: FigureFile | None, place: Source) -> list[Block]:
     if figure is None:
         return []
     path, caption = place.path.parent / figure.file, literal(figure.caption)
     return [Picture(path, caption, figure.description, figure.width, _content(figure, place))]
 
 
-def tables(rows: Sequence[Sequence[str]], numbers: Numbers, place: Source, markup: bool) -> list[Block]:
+def tables(rows: Sequence[Sequence[str]], numbers: NumberReader, place: Source, markup: bool) -> list[Block]:
     cells = []
     for i, row in enumerate(rows):
         at = place.at("table", i)

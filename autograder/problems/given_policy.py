@@ -10,9 +10,9 @@ from autograder.documents import content
 from autograder.documents.content import Block, Text, literal
 from autograder.problems.describe import drawing
 from autograder.problems.distributions import distribution
-from autograder.problems.problem import World
-from autograder.problems.setting import Setting
-from autograder.problems.spec import OTHERWISE, Amount, Name, everywhere
+from autograder.problems.problem import Dynamics
+from autograder.problems.setting import AskContext
+from autograder.problems.spec import OTHERWISE, TypedAmount, TypedName, everywhere
 from autograder.questions.algebra import formula_tex, formula_text
 from autograder.questions.policies import chances
 from autograder.questions.whiteboard import all_actions
@@ -23,18 +23,18 @@ Legal = Mapping[str, Sequence[str]]  # Each state's actions.
 
 
 _Behaviour = Annotated[
-    Annotated[Name, Tag("one")] | Annotated[dict[Name, Amount], Tag("several")],
+    Annotated[TypedName, Tag("one")] | Annotated[dict[TypedName, TypedAmount], Tag("several")],
     Discriminator(lambda given: "several" if isinstance(given, dict) else "one"),
 ]
 PolicySpec = Annotated[
-    dict[Name, _Behaviour],
+    dict[TypedName, _Behaviour],
     BeforeValidator(everywhere),
     WithJsonSchema({"type": ["object", "string", "number", "boolean"]}),
 ]
 
 
 def read_policy(
-    typed: Mapping[str, Any], legal: Legal, setting: Setting, key: str = "policy"
+    typed: Mapping[str, Any], legal: Legal, setting: AskContext, key: str = "policy"
 ) -> dict[str, Any]:
     """For each state an action, or several with their chances. A state with one action needs no entry."""
     live = [s for s in legal if legal[s]]
@@ -56,7 +56,7 @@ def read_policy(
     return policy
 
 
-def _behaviour(typed: Any, s: str, actions: Sequence[str], setting: Setting, key: str, name: str) -> Any:
+def _behaviour(typed: Any, s: str, actions: Sequence[str], setting: AskContext, key: str, name: str) -> Any:
     if isinstance(typed, str):
         if typed.lower() == UNIFORM and typed not in actions:
             return dict.fromkeys(actions, Fraction(1, len(actions)))
@@ -81,7 +81,7 @@ def is_deterministic(policy: Mapping[str, Any]) -> bool:
 
 
 def shown_policy(
-    policy: Mapping[str, Any], legal: Legal, symbol: str, world: World | None = None
+    policy: Mapping[str, Any], legal: Legal, symbol: str, world: Dynamics | None = None
 ) -> list[Block]:
     """Nothing, if no state offers a choice."""
     taken = {s: chances(policy, s) for s in policy if len(legal[s]) > 1}

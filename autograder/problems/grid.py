@@ -7,8 +7,8 @@ from typing import NamedTuple
 from autograder.base.yaml_model import Source
 from autograder.documents.content import Cell, Text
 from autograder.documents.content import literal as as_text
-from autograder.problems.numbers import Numbers, literal
-from autograder.problems.problem import END, EXIT, Spot, World, check_rectangle, payment, rows_of, squeezed
+from autograder.problems.numbers import NumberReader, literal
+from autograder.problems.problem import END, EXIT, Dynamics, Spot, check_rectangle, payment, rows_of, squeezed
 from autograder.problems.spec import ProblemSpec
 from autograder.questions.algebra import formula_tex
 from autograder.questions.grids import STEPS
@@ -17,7 +17,7 @@ from reference.mdp import Transitions
 from reference.types import Number
 
 WALL, START, OPEN = "#", "S", (".", "_", "S")
-Rows = list[tuple[Sequence[str], Source]]
+MapRows = list[tuple[Sequence[str], Source]]
 
 
 class _Jump(NamedTuple):
@@ -26,10 +26,10 @@ class _Jump(NamedTuple):
     on_arrival: bool
 
 
-def grid_world(drawing: str, spec: ProblemSpec, numbers: Numbers, source: Source) -> World:
+def grid_world(drawing: str, spec: ProblemSpec, numbers: NumberReader, source: Source) -> Dynamics:
     grid = _Grid(drawing, spec, numbers, source)
     places = {name: grid.rows[r][1] for (r, _), name in grid.names.items()}
-    return World(
+    return Dynamics(
         grid.transitions(),
         lambda s: places.get(s, source),
         [[grid.spot((r, c)) for c in range(len(row))] for r, (row, _) in enumerate(grid.rows)],
@@ -38,14 +38,14 @@ def grid_world(drawing: str, spec: ProblemSpec, numbers: Numbers, source: Source
     )
 
 
-def _squares(drawing: str, named: Collection[str], place: Source) -> Rows:
+def _squares(drawing: str, named: Collection[str], place: Source) -> MapRows:
     """Squares stand between spaces. In a drawing with no spaces, each character is one."""
     lines = rows_of(drawing, place)
     packed = not any(
         len(line.split()) > 1 or line in named or (literal(line) is not None and line.strip(".") == line)
         for line, _ in lines
     )
-    rows: Rows = [(line if packed else line.split(), at) for line, at in lines]
+    rows: MapRows = [(line if packed else line.split(), at) for line, at in lines]
     check_rectangle(rows)
     if (size := len(rows) * len(rows[0][0])) >= MAX_STATES:
         raise place.error(f"the grid has {size:,} squares, and the limit is {MAX_STATES - 1:,}.")
@@ -55,7 +55,7 @@ def _squares(drawing: str, named: Collection[str], place: Source) -> Rows:
 class _Grid:
     """The numbers are read in a fixed order, since that is the order in which variants draw them."""
 
-    def __init__(self, drawing: str, spec: ProblemSpec, numbers: Numbers, source: Source) -> None:
+    def __init__(self, drawing: str, spec: ProblemSpec, numbers: NumberReader, source: Source) -> None:
         self.spec, self.numbers, self.source = spec, numbers, source
         by_name = spec.rewards if isinstance(spec.rewards, dict) else {}
         self.named = {*spec.exits, *by_name, *spec.jumps, *(jump.to for jump in spec.jumps.values())}

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from autograder.base.yaml_model import Source, suggestion
 from autograder.documents.content import Direction, literal
 from autograder.problems.distributions import distribution
-from autograder.problems.numbers import Numbers
+from autograder.problems.numbers import NumberReader
 from autograder.problems.problem import (
     END,
     EXIT,
     STEP,
+    Dynamics,
     Spot,
-    World,
     check_rectangle,
     find_name,
     payment,
@@ -34,7 +34,7 @@ COMPASS: dict[str, Direction] = {
 }  # fmt: skip
 
 
-class Line(NamedTuple):
+class ListedOutcome(NamedTuple):
     state: str
     action: str
     next_state: str
@@ -43,13 +43,13 @@ class Line(NamedTuple):
     place: Source
 
 
-class Listing(NamedTuple):
-    lines: Sequence[Line]
+class ListedModel(NamedTuple):
+    lines: Sequence[ListedOutcome]
     terminal: Mapping[str, Source]
 
 
-def listed_world(listing: Listing, spec: ProblemSpec, numbers: Numbers, source: Source) -> World:
-    grouped: dict[str, dict[str, list[Line]]] = {}
+def listed_world(listing: ListedModel, spec: ProblemSpec, numbers: NumberReader, source: Source) -> Dynamics:
+    grouped: dict[str, dict[str, list[ListedOutcome]]] = {}
     places = dict(listing.terminal)
     for line in listing.lines:
         if line.state in listing.terminal:
@@ -67,16 +67,16 @@ def listed_world(listing: Listing, spec: ProblemSpec, numbers: Numbers, source: 
 
 def laid_out(
     table: Transitions, place_of: Callable[[str], Source], spec: ProblemSpec, source: Source
-) -> World:
+) -> Dynamics:
     actions = dict.fromkeys(a for s in table for a in table[s])
     arrows = {a: COMPASS[a.lower()] for a in actions if a.lower() in COMPASS}
     for typed, direction in spec.arrows.items():
         arrows[find_name(typed, actions, "action", source.at("arrows", typed))] = direction
     layout = _layout(spec.layout, table, source.at("layout")) if spec.layout else ()
-    return World(table, place_of, layout, arrows)
+    return Dynamics(table, place_of, layout, arrows)
 
 
-def _outcomes(lines: Sequence[Line], numbers: Numbers) -> list[tuple[Number, str, Number]]:
+def _outcomes(lines: Sequence[ListedOutcome], numbers: NumberReader) -> list[tuple[Number, str, Number]]:
     rest = next((i for i, line in enumerate(lines) if line.probability.lower() == "rest"), None)
     shares, rewards = [], []
     for i, (s, a, s2, p, r, place) in enumerate(lines):
@@ -100,7 +100,7 @@ def _outcomes(lines: Sequence[Line], numbers: Numbers) -> list[tuple[Number, str
     return [(p, line.next_state, r) for p, line, r in zip(probabilities, lines, rewards)]
 
 
-def _with_state_rewards(world: World, spec: ProblemSpec, numbers: Numbers, place: Source) -> World:
+def _with_state_rewards(world: Dynamics, spec: ProblemSpec, numbers: NumberReader, place: Source) -> Dynamics:
     T = world.transitions
     if not isinstance(spec.rewards, dict):
         raise place.error("only a grid's rewards can be drawn. Write 'state: reward' for each state.")
@@ -122,7 +122,7 @@ def _with_state_rewards(world: World, spec: ProblemSpec, numbers: Numbers, place
 
 
 def rewards_by_state(
-    typed: Mapping[str, str], states: Collection[str], numbers: Numbers, place: Source
+    typed: Mapping[str, str], states: Collection[str], numbers: NumberReader, place: Source
 ) -> dict[str, Number]:
     R, otherwise = {}, None
     for name, text in typed.items():
@@ -135,7 +135,7 @@ def rewards_by_state(
 
 
 def _check_names(
-    listing: Listing, grouped: Mapping[str, Collection[str]], states: Mapping[str, Source]
+    listing: ListedModel, grouped: Mapping[str, Collection[str]], states: Mapping[str, Source]
 ) -> None:
     for line in listing.lines:
         if line.next_state not in states:

@@ -10,40 +10,40 @@ from autograder.base.yaml_model import Source, read_yaml
 from autograder.documents.content import exact
 from autograder.problems.grid import grid_world
 from autograder.problems.gym import as_listed
-from autograder.problems.listed import Line, Listing, listed_world
-from autograder.problems.numbers import Numbers
-from autograder.problems.problem import STEP, Problem, World
-from autograder.problems.program import Program, read_program
+from autograder.problems.listed import ListedModel, ListedOutcome, listed_world
+from autograder.problems.numbers import NumberReader
+from autograder.problems.problem import STEP, Dynamics, Problem
+from autograder.problems.program import ProblemProgram, read_program
 from autograder.problems.spec import COLUMNS, ProblemSpec
 from autograder.problems.spreadsheet import read_spreadsheet
 
 _GYMNASIUM_ID = re.compile(r"[A-Za-z][\w:]*-v\d+|FrozenLake\w*|CliffWalking\w*|Taxi")
 
 
-class Definition(NamedTuple):
+class LoadedProblem(NamedTuple):
     """A problem with its files read and its ranges not yet drawn."""
 
     spec: ProblemSpec
     source: Source
-    content: Listing | Program | str  # Text is a drawn grid.
+    content: ListedModel | ProblemProgram | str  # Text is a drawn grid.
 
     @property
     def title(self) -> str:
         return self.spec.title or self.source.path.stem
 
-    def numbers(self, drawn: Mapping[str, Fraction] = {}) -> Numbers:
-        numbers = Numbers(drawn)
+    def numbers(self, drawn: Mapping[str, Fraction] = {}) -> NumberReader:
+        numbers = NumberReader(drawn)
         numbers.define(self.spec.numbers, self.source.at("numbers"))
         return numbers
 
-    def discount(self, numbers: Numbers) -> Fraction | None:
+    def discount(self, numbers: NumberReader) -> Fraction | None:
         text = self.spec.gamma
         return None if text is None else numbers.share(text, "gamma", self.source.at("gamma"))
 
-    def world(self, numbers: Numbers) -> World:
-        if isinstance(self.content, Listing):
+    def world(self, numbers: NumberReader) -> Dynamics:
+        if isinstance(self.content, ListedModel):
             return listed_world(self.content, self.spec, numbers, self.source)
-        if isinstance(self.content, Program):
+        if isinstance(self.content, ProblemProgram):
             return self.content.world(self.spec, numbers, self.source)
         return grid_world(self.content, self.spec, numbers, self.source)
 
@@ -60,7 +60,7 @@ class Definition(NamedTuple):
 
     def companions(self) -> list[Path]:
         """The other files that it reads."""
-        if isinstance(self.content, Program):
+        if isinstance(self.content, ProblemProgram):
             return [self.content.path] if self.content.path else []
         return [self.source.path.parent / self.spec.csv] if self.spec.csv else []
 
@@ -71,7 +71,7 @@ class Definition(NamedTuple):
         """The same problem in a form that needs no other file, nor Gymnasium."""
         if isinstance(self.content, str):
             return self.spec
-        if isinstance(self.content, Listing):
+        if isinstance(self.content, ListedModel):
             rows, terminal = [list(line[:-1]) for line in self.content.lines], list(self.content.terminal)
         elif self.content.parameters:
             return self.spec.model_copy(update={"python": self.content.standing_alone()})
@@ -83,16 +83,16 @@ class Definition(NamedTuple):
         return self.spec.model_copy(update={**others, "transitions": rows, "terminal": terminal})
 
 
-def define(spec: ProblemSpec, source: Source) -> Definition:
+def define(spec: ProblemSpec, source: Source) -> LoadedProblem:
     if spec.grid is not None:
-        return Definition(spec, source, spec.grid)
+        return LoadedProblem(spec, source, spec.grid)
     if spec.python is not None:
-        return Definition(spec, source, read_program(spec.python, source.at("python")))
+        return LoadedProblem(spec, source, read_program(spec.python, source.at("python")))
     if spec.csv is not None:
         path = source.path.parent / spec.csv
         if not path.is_file():
             raise source.at("csv").error(f"there is no file {path}. A path starts from this file's folder.")
-        return Definition(spec, source, read_spreadsheet(path, spec.terminal, spec.rewards is None))
+        return LoadedProblem(spec, source, read_spreadsheet(path, spec.terminal, spec.rewards is None))
     if spec.gymnasium is not None:
         spec = as_listed(spec.gymnasium, spec, source)
     if spec.process is None:
@@ -101,12 +101,14 @@ def define(spec: ProblemSpec, source: Source) -> Definition:
         lines = _lines(
             spec.process, [each for each in COLUMNS if each != "action"], spec, source.at("process")
         )
-    return Definition(spec, source, Listing(lines, dict.fromkeys(spec.terminal, source.at("terminal"))))
+    return LoadedProblem(
+        spec, source, ListedModel(lines, dict.fromkeys(spec.terminal, source.at("terminal")))
+    )
 
 
 def _lines(
     rows: Sequence[Sequence[str]], columns: Sequence[str], spec: ProblemSpec, place: Source
-) -> list[Line]:
+) -> list[ListedOutcome]:
     lines = []
     for i, row in enumerate(rows):
         if len(row) < len(columns) and spec.rewards is None:
@@ -115,11 +117,11 @@ def _lines(
                 "The reward may be left out only if 'rewards' gives one for each state."
             )
         cells = {"action": STEP, "reward": "0"} | dict(zip(columns, row))
-        lines.append(Line(**cells, place=place.at(i)))
+        lines.append(ListedOutcome(**cells, place=place.at(i)))
     return lines
 
 
-def open_problem(name: str, named_at: Source | None = None) -> Definition:
+def open_problem(name: str, named_at: Source | None = None) -> LoadedProblem:
     """A YAML or CSV file, or a Gymnasium id. A path in another file starts from that file's folder."""
     path = named_at.path.parent / name if named_at else Path(name)
     if not path.is_file() and _GYMNASIUM_ID.fullmatch(name):
@@ -132,6 +134,6 @@ def open_problem(name: str, named_at: Source | None = None) -> Definition:
         return define(ProblemSpec(python=path.name), Source(path))
     if path.suffix.lower() in (".csv", ".tsv"):
         listing = read_spreadsheet(path)
-        return Definition(ProblemSpec(csv=path.name), Source(path), listing)
+        return LoadedProblem(ProblemSpec(csv=path.name), Source(path), listing)
     source = read_yaml(path)
     return define(source.validate(ProblemSpec), source)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.documents.content import Math
-from autograder.written.answers import Answer, Fields, Table
+from autograder.written.answers import Fields, TableAnswer, WrittenAnswer
 
 _MATHEMATICS = re.compile(r"\\.|\$(?:\\.|[^$\\])*\$")
 _SYMBOL = re.compile(r"\\text\{(?:\\.|\{\}|[^{}])*\}|\\[A-Za-z]+|[A-Za-z]")
@@ -30,10 +30,10 @@ def in_notation(content: Any, letters: Mapping[str, str]) -> Any:
     return type(content)(*parts) if hasattr(content, "_fields") else parts
 
 
-def answer_in_notation(answer: Answer, letters: Mapping[str, str]) -> Answer:
+def answer_in_notation(answer: WrittenAnswer, letters: Mapping[str, str]) -> WrittenAnswer:
     if isinstance(answer, Fields):
         return replace(answer, aliases={letters[name]: name for name in answer.fields if name in letters})
-    if not isinstance(answer, Table) or not letters:
+    if not isinstance(answer, TableAnswer) or not letters:
         return answer
     headings = {name: in_notation(text, letters) for name, text in answer.headings.items()}
     return replace(answer, corner=in_notation(answer.corner, letters), headings=headings)

@@ -76,7 +76,7 @@ def read_span(text: str, place: Source) -> tuple[Fraction, Fraction]:
     return low, high
 
 
-class Numbers:
+class NumberReader:
     """Reads the numbers of one problem. A range gives its value in `drawn`, or else its original.
 
     `ranges` collects those that were met, in order, each under the name of what it stands for.
@@ -125,7 +125,7 @@ class Numbers:
         for name in self._typed:
             self.value(name)
 
-    def given(self, values: Mapping[str, Number]) -> "Numbers":
+    def given(self, values: Mapping[str, Number]) -> "NumberReader":
         """With these in place of the named ones. All that is defined from them follows."""
         changed = copy(self)
         changed._given, changed._values = {**self._given, **values}, {}

@@ -5,12 +5,12 @@ from fractions import Fraction
 from autograder.base.yaml_model import Source
 from autograder.documents.content import Text, show, tex
 from autograder.problems.asks.base import Asked, joined
-from autograder.problems.asks.given import Prose
+from autograder.problems.asks.given import AskedProse
 from autograder.problems.figures import pictures, tables
 from autograder.problems.notation import answer_in_notation, in_notation
-from autograder.problems.numbers import Numbers
+from autograder.problems.numbers import NumberReader
 from autograder.problems.numbers import literal as plain_number
-from autograder.problems.setting import Posed, Setting
+from autograder.problems.setting import AskContext, Posed
 from autograder.questions.algebra import symbol
 from autograder.written.sheets import model
 from autograder.written.sheets.model import ParameterError, Part
@@ -18,7 +18,7 @@ from reference.mdp import MDPError
 from reference.types import Number
 
 
-def own_numbers(question: Asked, numbers: Numbers, label: str, place: Source) -> dict[str, Number]:
+def own_numbers(question: Asked, numbers: NumberReader, label: str, place: Source) -> dict[str, Number]:
     changed: dict[str, Number] = {}
     for name, text in question.numbers.items():
         if not name.isidentifier():
@@ -35,7 +35,7 @@ def own_numbers(question: Asked, numbers: Numbers, label: str, place: Source) ->
     return changed
 
 
-def as_part(question: Asked, setting: Setting) -> tuple[Part, bool | None]:
+def as_part(question: Asked, setting: AskContext) -> tuple[Part, bool | None]:
     """And whether it is trivial, where that can be told."""
     place, letters = setting.place, setting.shared.notation
     points = _points(question.points, place)
@@ -45,7 +45,7 @@ def as_part(question: Asked, setting: Setting) -> tuple[Part, bool | None]:
         *tables(question.table, setting.numbers, place, setting.shared.markup),
         *_changes(setting),
     ]
-    if isinstance(question, Prose):
+    if isinstance(question, AskedProse):
         return Part(
             setting.label, text, prose=_prose(question.answer, question.rubric, setting), points=points
         ), None
@@ -69,7 +69,7 @@ def as_part(question: Asked, setting: Setting) -> tuple[Part, bool | None]:
     ), is_trivial
 
 
-def _posed(question: Asked, setting: Setting) -> Posed:
+def _posed(question: Asked, setting: AskContext) -> Posed:
     try:
         return question.pose(setting)
     except ParameterError as error:
@@ -81,14 +81,14 @@ def _posed(question: Asked, setting: Setting) -> Posed:
         ) from None
 
 
-def _changes(setting: Setting) -> list[Text]:
+def _changes(setting: AskContext) -> list[Text]:
     """Of the numbers that the handout has already given."""
     known = {*setting.shared.numbers.names, "gamma"}
     values = [f"${symbol(name)} = {tex(x)}$" for name, x in setting.changed.items() if name in known]
     return [f"Here {joined(values)}."] if values else []
 
 
-def _prose(answer: str, rubric: list[str], setting: Setting, *within: str) -> model.Prose:
+def _prose(answer: str, rubric: list[str], setting: AskContext, *within: str) -> model.Prose:
     items = [" ".join(setting.words(item, *within, "rubric")) for item in rubric]
     return model.Prose(setting.words(answer, *within, "answer"), items)
 

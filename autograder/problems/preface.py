@@ -14,7 +14,7 @@ from autograder.problems.exercise import Exercise, Show
 from autograder.problems.figures import pictures, tables
 from autograder.problems.notation import in_notation
 from autograder.problems.numbers import folded
-from autograder.problems.problem import World
+from autograder.problems.problem import Dynamics
 from autograder.problems.setting import Shared
 from autograder.problems.statement import is_large, names, statement
 from autograder.questions.algebra import symbol
@@ -40,7 +40,7 @@ class Preface:
         changed = set(map(folded, typed))
         return [name for name in dict.fromkeys([*self.numbers.names, "gamma"]) if name.casefold() in changed]
 
-    def _printed_world(self) -> World | None:
+    def _printed_world(self) -> Dynamics | None:
         """With those numbers by name, where the model can be built on names."""
         if self.shared.definition is None:
             return None

@@ -40,7 +40,7 @@ def unused(name: str, names: Container[str]) -> str:
     return name
 
 
-class World(NamedTuple):
+class Dynamics(NamedTuple):
     """What each way of writing a problem gives. States and actions are text."""
 
     transitions: Transitions
@@ -70,7 +70,7 @@ class World(NamedTuple):
 @dataclass(frozen=True)
 class Problem:
     title: str
-    world: World
+    world: Dynamics
     gamma: Number
     source: Source
 
@@ -87,7 +87,7 @@ class Problem:
 
 
 @contextmanager
-def located_faults(world: World, source: Source) -> Iterator[None]:
+def located_faults(world: Dynamics, source: Source) -> Iterator[None]:
     """Reports the solver's refusals at the place in the file that they are about."""
     try:
         yield

@@ -16,8 +16,8 @@ from autograder.base.text import clip
 from autograder.base.yaml_model import Source, read_text, suggestion
 from autograder.problems.distributions import distribution
 from autograder.problems.listed import laid_out
-from autograder.problems.numbers import Numbers, checked_share
-from autograder.problems.problem import END, World, unused
+from autograder.problems.numbers import NumberReader, checked_share
+from autograder.problems.problem import END, Dynamics, unused
 from autograder.problems.spec import ProblemSpec
 from autograder.questions.algebra import formula_text
 from autograder.written.answers import label
@@ -31,10 +31,10 @@ _SHAPES = (
     "Return {state: {action: [(probability, next_state, reward), ...]}}, "
     "or yield (state, action, next_state, probability, reward) for each transition."
 )
-Step = tuple[Any, Any, Any, Any, Any, bool]  # (s, a, s2, p, r, done)
+ListedStep = tuple[Any, Any, Any, Any, Any, bool]  # (s, a, s2, p, r, done)
 
 
-class Program(NamedTuple):
+class ProblemProgram(NamedTuple):
     code: str
     name: str  # Of the function.
     function: Callable[..., Any]
@@ -49,7 +49,7 @@ class Program(NamedTuple):
         """As the value of `python`, with no file."""
         return self.code if self.path is None else f"{self.code}\n{USUAL_NAME} = {self.name}\n"
 
-    def world(self, spec: ProblemSpec, numbers: Numbers, source: Source) -> World:
+    def world(self, spec: ProblemSpec, numbers: NumberReader, source: Source) -> Dynamics:
         arguments = {}
         for name, parameter in self.parameters.items():
             if name in numbers.names:
@@ -62,7 +62,7 @@ class Program(NamedTuple):
         return laid_out(_table(steps, self.place), lambda _: self.place, spec, source)
 
 
-def read_program(typed: str, place: Source) -> Program:
+def read_program(typed: str, place: Source) -> ProblemProgram:
     if "\n" in typed:
         code, name, path = typed, "", None
     else:
@@ -80,7 +80,7 @@ def read_program(typed: str, place: Source) -> Program:
         raise place.error(
             f"there is no function {name!r}. Name it, as in FILE.py:FUNCTION. {suggestion(name, own)}"
         )
-    return Program(code, name, function, path, place)
+    return ProblemProgram(code, name, function, path, place)
 
 
 @contextmanager
@@ -101,7 +101,7 @@ def _running(path: Path | None, place: Source) -> Iterator[None]:
         raise place.error(f"{type(error).__name__}: {clip(str(error), 300)}") from None
 
 
-def _steps(result: Any) -> Iterator[Step]:
+def _steps(result: Any) -> Iterator[ListedStep]:
     if isinstance(result, Mapping):
         rows: Iterable[Any] = (
             (s, a, s2, p, *rest) for s in result for a in result[s] for p, s2, *rest in result[s][a]
@@ -140,7 +140,7 @@ def _exact(x: Any) -> Number:
     return short if isinstance(x, float) and abs(short - printed) * 10**14 <= abs(printed) else printed
 
 
-def _table(steps: Sequence[Step], place: Source) -> Transitions:
+def _table(steps: Sequence[ListedStep], place: Source) -> Transitions:
     """A state that no step starts from is terminal."""
     if not steps:
         raise place.error(f"the function gives no transitions. {_SHAPES}")

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from autograder.base.yaml_model import Source
 from autograder.documents.content import Block, Text
 from autograder.problems import words
-from autograder.problems.load import Definition
-from autograder.problems.numbers import Numbers
-from autograder.problems.problem import Problem, World, find_name
+from autograder.problems.load import LoadedProblem
+from autograder.problems.numbers import NumberReader
+from autograder.problems.problem import Dynamics, Problem, find_name
 from autograder.problems.spec import OTHERWISE
 from autograder.questions import Worked
 from autograder.written.answers import Own
@@ -29,8 +29,8 @@ class Earlier(NamedTuple):
 class Shared:
     """By all the questions of one exercise, with one draw of its numbers."""
 
-    definition: Definition | None
-    numbers: Numbers
+    definition: LoadedProblem | None
+    numbers: NumberReader
     terminal: Sequence[str]  # With no problem.
     markup: bool
     notation: Mapping[str, str]
@@ -39,13 +39,13 @@ class Shared:
     number_answers: dict[str, Number] = field(default_factory=dict)  # By label.
 
     @cached_property
-    def world(self) -> World:
+    def world(self) -> Dynamics:
         assert self.definition
         return self.definition.world(self.numbers)
 
 
 @dataclass
-class Setting:
+class AskContext:
     shared: Shared
     ask: str
     label: str
@@ -53,7 +53,7 @@ class Setting:
     changed: Mapping[str, Number]  # The numbers, gamma among them, that this question sets for itself.
 
     @cached_property
-    def numbers(self) -> Numbers:
+    def numbers(self) -> NumberReader:
         return self.shared.numbers.given(self.changed)
 
     @property
@@ -67,13 +67,13 @@ class Setting:
         return self.shared.definition is not None
 
     @property
-    def definition(self) -> Definition:
+    def definition(self) -> LoadedProblem:
         if self.shared.definition is None:
             raise self.place.error(f"{self.ask} needs an MDP. Put a 'problem' beside 'questions'.")
         return self.shared.definition
 
     @cached_property
-    def world(self) -> World:
+    def world(self) -> Dynamics:
         definition = self.definition
         return definition.world(self.numbers) if self.changed else self.shared.world
 

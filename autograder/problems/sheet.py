@@ -13,11 +13,11 @@ from autograder.documents.content import literal
 from autograder.problems.asks.samples import Sampled
 from autograder.problems.exercise import Exercise
 from autograder.problems.figures import inlined
-from autograder.problems.load import Definition, define, open_problem
-from autograder.problems.numbers import Numbers, Range
+from autograder.problems.load import LoadedProblem, define, open_problem
+from autograder.problems.numbers import NumberReader, Range
 from autograder.problems.part import as_part, own_numbers
 from autograder.problems.preface import Preface
-from autograder.problems.setting import Setting, Shared
+from autograder.problems.setting import AskContext, Shared
 from autograder.problems.spellings import Spellings
 from autograder.written.sheets.model import ParameterError, Parameters, Part, Question, Section, Sheet
 from autograder.written.sheets.randomness import Random
@@ -66,7 +66,7 @@ def files_of(exercise: Exercise, source: Source) -> list[Path]:
     return list(dict.fromkeys(paths))
 
 
-def _definition(exercise: Exercise, source: Source) -> Definition | None:
+def _definition(exercise: Exercise, source: Source) -> LoadedProblem | None:
     if exercise.problem is None:
         _check_terminals(exercise, source.at("terminal"))
         return None
@@ -104,7 +104,7 @@ class _Written(NamedTuple):
 class _Author:
     exercise: Exercise
     source: Source
-    definition: Definition | None
+    definition: LoadedProblem | None
     done: dict[tuple[tuple[str, Fraction], ...], _Written] = field(
         default_factory=dict
     )  # The first and last.
@@ -140,7 +140,7 @@ class _Author:
             label, place = question.label or str(i + 1), self.source.at("questions", i)
             if label.lower() in parts:
                 raise place.error(f"two questions have the label {label!r}. Give this one another.")
-            setting = Setting(
+            setting = AskContext(
                 shared, question.ask, label, place, own_numbers(question, shared.numbers, label, place)
             )
             parts[label.lower()], trivial[label] = as_part(question, setting)
@@ -152,8 +152,8 @@ class _Author:
             any(each is not None for each in trivial.values()),
         )
 
-    def _numbers(self, drawn: Parameters) -> Numbers:
-        numbers = self.definition.numbers(drawn) if self.definition else Numbers(drawn)
+    def _numbers(self, drawn: Parameters) -> NumberReader:
+        numbers = self.definition.numbers(drawn) if self.definition else NumberReader(drawn)
         numbers.define(self.exercise.numbers, self.source.at("numbers"))
         if self.exercise.gamma is not None:
             numbers.discount = numbers.share(self.exercise.gamma, "gamma", self.source.at("gamma"))

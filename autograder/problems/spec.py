@@ -40,8 +40,8 @@ def as_name(value: Any) -> Any:
 
 
 _SCALAR = {"type": ["string", "number", "boolean"]}
-Name = Annotated[str, BeforeValidator(as_name), WithJsonSchema(_SCALAR)]
-Amount = Annotated[str, BeforeValidator(as_name), WithJsonSchema({"type": ["string", "number"]})]
+TypedName = Annotated[str, BeforeValidator(as_name), WithJsonSchema(_SCALAR)]
+TypedAmount = Annotated[str, BeforeValidator(as_name), WithJsonSchema({"type": ["string", "number"]})]
 
 
 OTHERWISE = "otherwise"
@@ -57,10 +57,12 @@ def listed_names(given: Iterable[str]) -> list[str]:
 
 
 Starting = Annotated[
-    dict[Name, Amount], BeforeValidator(everywhere, json_schema_input_type=dict[Name, Amount] | Amount)
+    dict[TypedName, TypedAmount],
+    BeforeValidator(everywhere, json_schema_input_type=dict[TypedName, TypedAmount] | TypedAmount),
 ]
 StartingRows = Annotated[
-    dict[Name, Starting], BeforeValidator(everywhere, json_schema_input_type=dict[Name, Starting] | Amount)
+    dict[TypedName, Starting],
+    BeforeValidator(everywhere, json_schema_input_type=dict[TypedName, Starting] | TypedAmount),
 ]
 
 
@@ -89,7 +91,7 @@ def record(*columns: str, optional: int = 0) -> Any:
         {"type": "array", "items": _SCALAR, "minItems": len(needed)},
         {"type": "object", "properties": dict.fromkeys(columns, _SCALAR), "required": list(needed)},
     ]
-    return Annotated[list[Name], BeforeValidator(cells), WithJsonSchema({"anyOf": shapes})]
+    return Annotated[list[TypedName], BeforeValidator(cells), WithJsonSchema({"anyOf": shapes})]
 
 
 def _drawing(value: Any) -> Any:
@@ -118,17 +120,17 @@ def _square_or_jump(value: Any) -> Any:
     return value if isinstance(value, dict) else {"to": tuple(value) if isinstance(value, list) else value}
 
 
-Transition: Any = record(*COLUMNS, optional=1)
+TypedTransition: Any = record(*COLUMNS, optional=1)
 ProcessStep: Any = record("state", "next_state", "probability", "reward", optional=1)
 Moment = Literal["on_leaving", "on_arrival"]
-Names = Annotated[list[Name], BeforeValidator(rejoined), _list_or_text(_SCALAR)]
+TypedNames = Annotated[list[TypedName], BeforeValidator(rejoined), _list_or_text(_SCALAR)]
 Drawing = Annotated[str, BeforeValidator(_drawing), _list_or_text({"type": "string"})]
 
 
 class Jump(Strict):
-    to: Name
+    to: TypedName
     """A square's name in the grid, or its (x, y)."""
-    reward: Amount | None = None
+    reward: TypedAmount | None = None
     """In place of the living reward."""
     when: Moment = "on_leaving"
     """Whether any move from the square jumps, or a move into it does."""
@@ -136,7 +138,7 @@ class Jump(Strict):
 
 JumpSpec = Annotated[Jump, BeforeValidator(_square_or_jump, json_schema_input_type=Jump | str)]
 ByState = Annotated[
-    Annotated[dict[Name, Amount], Tag("named")] | Annotated[Drawing, Tag("drawn")],
+    Annotated[dict[TypedName, TypedAmount], Tag("named")] | Annotated[Drawing, Tag("drawn")],
     Discriminator(lambda given: "named" if isinstance(given, dict) else "drawn"),
 ]
 
@@ -146,47 +148,47 @@ class ProblemSpec(Strict):
 
     format: int = Field(default=FORMAT, ge=1)
     """The version of this file's format."""
-    title: Name = ""
-    gamma: Amount | None = None
+    title: TypedName = ""
+    gamma: TypedAmount | None = None
     """The discount, from 0 to 1."""
-    numbers: dict[str, Amount] = Field(default_factory=dict)
+    numbers: dict[str, TypedAmount] = Field(default_factory=dict)
     """Numbers or ranges with names, for use in several places."""
 
-    transitions: list[Transition] | None = Field(default=None, min_length=1)
+    transitions: list[TypedTransition] | None = Field(default=None, min_length=1)
     """One to a line: state, action, next_state, probability, reward."""
     process: list[ProcessStep] | None = Field(default=None, min_length=1)
     """A Markov reward process: no actions. One to a line: state, next_state, probability, reward."""
-    python: Name | None = None
+    python: TypedName | None = None
     """FILE.py:FUNCTION, or Python's own lines. It gets the named numbers, and returns the transitions."""
     rewards: ByState | None = None
     """R(s) for each state or square, with `otherwise` for the rest. For a grid it may be a drawing."""
     rewards_pay: Moment | None = None
     """Whether R(s) is paid on each step from s (as in Russell and Norvig) or on each step into it."""
-    csv: Name | None = None
+    csv: TypedName | None = None
     """A file with those five columns, relative to this one."""
-    terminal: Names = Field(default_factory=list)
+    terminal: TypedNames = Field(default_factory=list)
     """The states that have no actions."""
     layout: Drawing | None = None
     """The states' names in rows, with # for a wall, to draw the problem as a grid."""
-    arrows: dict[Name, Literal["up", "down", "left", "right"]] = Field(default_factory=dict)
+    arrows: dict[TypedName, Literal["up", "down", "left", "right"]] = Field(default_factory=dict)
     """The arrow for each action in a layout, unless the action is named after its direction."""
 
     grid: Drawing | None = None
     """Rows of squares: . open, S start, # wall, and a number or a name from `exits` for an exit."""
-    noise: Amount = "0"
+    noise: TypedAmount = "0"
     """The chance of slipping sideways, half to each side."""
-    living_reward: Amount = "0"
+    living_reward: TypedAmount = "0"
     """The reward for each move."""
-    exits: dict[Name, Amount] = Field(default_factory=dict)
+    exits: dict[TypedName, TypedAmount] = Field(default_factory=dict)
     """The reward of each named exit in the grid."""
     exits_pay: Moment = "on_leaving"
     """Whether an exit pays for a further action, `exit`, or for the move into it."""
-    jumps: dict[Name, JumpSpec] = Field(default_factory=dict)
+    jumps: dict[TypedName, JumpSpec] = Field(default_factory=dict)
     """Squares that send the agent to another square."""
-    bump_reward: Amount | None = None
+    bump_reward: TypedAmount | None = None
     """The reward for a move into a wall or off the grid, in place of the living reward."""
 
-    gymnasium: Name | None = None
+    gymnasium: TypedName | None = None
     """The id of a toy-text environment, such as FrozenLake-v1."""
     options: dict[str, Any] = Field(default_factory=dict)
     """Keyword arguments for that environment."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.base.yaml_model import Source, read_text
-from autograder.problems.listed import Line, Listing
+from autograder.problems.listed import ListedModel, ListedOutcome
 from autograder.problems.numbers import literal
 from autograder.problems.problem import END, STEP, unused
 from autograder.problems.spec import COLUMNS
@@ -40,7 +40,7 @@ _DECIMAL_COMMA = re.compile(r"[-+−]?\d*,\d+(?:[eE][-+]?\d+)?\s?%?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
-Row = tuple[list[str], Source]
+SourcedRow = tuple[list[str], Source]
 
 
 class _Header(NamedTuple):
@@ -49,7 +49,7 @@ class _Header(NamedTuple):
     separator: str
 
 
-def read_spreadsheet(path: Path, terminal: Sequence[str] = (), needs_rewards: bool = True) -> Listing:
+def read_spreadsheet(path: Path, terminal: Sequence[str] = (), needs_rewards: bool = True) -> ListedModel:
     below, header = _after_header(read_text(path), path, needs_rewards)
     rows, declared = [], set(terminal)
     for cells, place in below:
@@ -68,10 +68,10 @@ def read_spreadsheet(path: Path, terminal: Sequence[str] = (), needs_rewards: bo
     if "done" in header.positions:
         lines, ends = _ending_where_done(lines, [_flag(row, header.positions["done"]) for row in rows])
         declared |= ends
-    return Listing(lines, _terminals(lines, declared))
+    return ListedModel(lines, _terminals(lines, declared))
 
 
-def csv_rows(text: str, separator: str, path: Path) -> Iterator[Row]:
+def csv_rows(text: str, separator: str, path: Path) -> Iterator[SourcedRow]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
@@ -82,7 +82,7 @@ def csv_rows(text: str, separator: str, path: Path) -> Iterator[Row]:
         ) from None
 
 
-def _after_header(text: str, path: Path, needs_rewards: bool) -> tuple[Iterator[Row], _Header]:
+def _after_header(text: str, path: Path, needs_rewards: bool) -> tuple[Iterator[SourcedRow], _Header]:
     """The rows below the header, and the header."""
     needed = [column for column in COLUMNS if column != "action" and (needs_rewards or column != "reward")]
     nearest: tuple[set[str], Source] = set(), Source(path)
@@ -104,7 +104,7 @@ def _after_header(text: str, path: Path, needs_rewards: bool) -> tuple[Iterator[
     raise nearest[1].error(f"{fault}. Head the columns {','.join(COLUMNS)}.")
 
 
-def _line(row: Row, header: _Header) -> Line:
+def _line(row: SourcedRow, header: _Header) -> ListedOutcome:
     cells, place = row
     if any(cells[len(header.cells) :]):
         raise place.error(
@@ -115,10 +115,10 @@ def _line(row: Row, header: _Header) -> Line:
     if empty := [column for column in COLUMNS if not named[column]]:
         raise place.error(f"the {empty[0]!r} cell is empty. Fill in all five cells of each row.")
     s, a, s2, p, r = (named[column] for column in COLUMNS)
-    return Line(s, a, s2, p.lstrip("'="), r.lstrip("'="), place)
+    return ListedOutcome(s, a, s2, p.lstrip("'="), r.lstrip("'="), place)
 
 
-def _check_other_columns(rows: Sequence[Row], header: _Header) -> None:
+def _check_other_columns(rows: Sequence[SourcedRow], header: _Header) -> None:
     """Notes are passed over, but not a column that seems to be part of the MDP."""
     for i, heading in enumerate(header.cells):
         values = {cells[i].lower() for cells, _ in rows} - {""}
@@ -141,7 +141,7 @@ def _check_other_columns(rows: Sequence[Row], header: _Header) -> None:
             )
 
 
-def _check_for_split_numbers(rows: Sequence[Row], header: _Header) -> None:
+def _check_for_split_numbers(rows: Sequence[SourcedRow], header: _Header) -> None:
     """Without quotes, the end of `1,500` lands in the next column, where it might pass for a note."""
     reward = header.positions.get("reward", len(header.cells))
     if header.separator != "," or reward + 1 in (*header.positions.values(), len(header.cells)):
@@ -156,7 +156,7 @@ def _check_for_split_numbers(rows: Sequence[Row], header: _Header) -> None:
             )
 
 
-def _check_for_shorthand(lines: Sequence[Line]) -> None:
+def _check_for_shorthand(lines: Sequence[ListedOutcome]) -> None:
     """A ditto mark, a wildcard or a row that is commented out would make a state of its own."""
     reached = {line.next_state for line in lines}
     for line in lines:
@@ -166,14 +166,16 @@ def _check_for_shorthand(lines: Sequence[Line]) -> None:
             )
 
 
-def _flag(row: Row, position: int) -> bool:
+def _flag(row: SourcedRow, position: int) -> bool:
     cells, place = row
     if (flag := _FLAGS.get(with_plain_numbers(cells[position].lower()))) is None:
         raise place.error(f"whether this step ends the episode is {cells[position]!r}. Write true or false.")
     return flag
 
 
-def _ending_where_done(lines: Sequence[Line], flags: Sequence[bool]) -> tuple[list[Line], set[str]]:
+def _ending_where_done(
+    lines: Sequence[ListedOutcome], flags: Sequence[bool]
+) -> tuple[list[ListedOutcome], set[str]]:
     """As in Gymnasium's tables, a step that is done has no future, whatever state it names."""
     starts = {line.state for line in lines}
     active = {
@@ -200,7 +202,7 @@ def _ending_where_done(lines: Sequence[Line], flags: Sequence[bool]) -> tuple[li
     return kept, {end, *ends}
 
 
-def _with_one_spelling(lines: list[Line], declared: Collection[str]) -> list[Line]:
+def _with_one_spelling(lines: list[ListedOutcome], declared: Collection[str]) -> list[ListedOutcome]:
     """A column of whole numbers is often saved as 3.0 beside another's 3."""
     first: dict[str, str] = {}
 
@@ -212,7 +214,7 @@ def _with_one_spelling(lines: list[Line], declared: Collection[str]) -> list[Lin
     return [line._replace(state=states[line.state], next_state=states[line.next_state]) for line in lines]
 
 
-def _with_decimal_points(lines: list[Line], separator: str) -> list[Line]:
+def _with_decimal_points(lines: list[ListedOutcome], separator: str) -> list[ListedOutcome]:
     """`0,5` is a half. The file's other numbers must tell whether `1,250` or `1.250` is over a thousand."""
     cells = {cell: line.place for line in reversed(lines) for cell in (line.probability, line.reward)}
     commas = {cell for cell in cells if _DECIMAL_COMMA.fullmatch(cell)}
@@ -234,7 +236,7 @@ def _with_decimal_points(lines: list[Line], separator: str) -> list[Line]:
     return [line._replace(probability=fixed[line.probability], reward=fixed[line.reward]) for line in lines]
 
 
-def _terminals(lines: Sequence[Line], declared: set[str]) -> dict[str, Source]:
+def _terminals(lines: Sequence[ListedOutcome], declared: set[str]) -> dict[str, Source]:
     starts = {line.state for line in lines}
     ends = {line.next_state: line.place for line in lines if line.next_state not in starts}
     spellings = Spellings(starts if ends.keys() - declared else ())

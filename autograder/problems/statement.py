@@ -6,7 +6,7 @@ from autograder.documents import content
 from autograder.documents.content import Block, Text, literal
 from autograder.problems.describe import drawing
 from autograder.problems.exercise import Show
-from autograder.problems.problem import EXIT, World
+from autograder.problems.problem import EXIT, Dynamics
 from autograder.questions import mdp_graph
 from autograder.questions.algebra import formula_tex
 from autograder.questions.figures import without_column
@@ -19,7 +19,7 @@ MOST_TRANSITIONS = 240  # About three pages. Past this a model is summarised.
 MOST_NAMES, EXAMPLES = 24, 4
 
 
-def is_large(world: World) -> bool:
+def is_large(world: Dynamics) -> bool:
     return not world.rules and _size(world.as_told()) > MOST_TRANSITIONS
 
 
@@ -27,7 +27,7 @@ def _size(P: Table) -> int:
     return sum(len(outcomes) for s in P for outcomes in P[s].values())
 
 
-def statement(world: World, show: Show | None, has_figure: bool) -> list[Block]:
+def statement(world: Dynamics, show: Show | None, has_figure: bool) -> list[Block]:
     """All that a student needs to know of the MDP, but for the discount. The default depends on its size."""
     P = world.as_told()
     if show == "none":
@@ -62,7 +62,7 @@ def _is_small(P: Table) -> bool:
     return len(P) <= MOST_NODES and _size(P) <= MOST_EDGES
 
 
-def _by_transition(world: World) -> content.Tabular:
+def _by_transition(world: Dynamics) -> content.Tabular:
     P, given = world.as_told(), "s,a" if world.has_actions else "s"
     rows = [
         [literal(s), literal(a), literal(s2), f"${formula_tex(p)}$", f"${formula_tex(r)}$"]
@@ -77,7 +77,7 @@ def _by_transition(world: World) -> content.Tabular:
     return table if world.has_actions else without_column(table, "$a$")
 
 
-def _by_action(world: World, pairs: Sequence[tuple[str, str]], caption: Text = "") -> content.Tabular:
+def _by_action(world: Dynamics, pairs: Sequence[tuple[str, str]], caption: Text = "") -> content.Tabular:
     P = world.as_told()
 
     def outcomes(s: str, a: str) -> Text:
@@ -97,7 +97,7 @@ def _examples(P: Table) -> list[tuple[str, str]]:
     return pairs[:: max(1, len(pairs) // EXAMPLES)][:EXAMPLES]
 
 
-def _state_rewards(world: World) -> Block:
+def _state_rewards(world: Dynamics) -> Block:
     R = world.state_rewards
     if len(R) <= MOST_NODES:
         return content.Tabular(
@@ -118,14 +118,14 @@ def names(every: Sequence[str]) -> Text:
     return ", ".join(map(literal, shown))
 
 
-def _summary(world: World) -> Text:
+def _summary(world: Dynamics) -> Text:
     P = world.as_told()
     actions = all_actions(P)
     words = f"There are {len(P):,} states: {names(list(P))}."
     return f"{words} The actions are {names(actions)}." if world.has_actions else words
 
 
-def _conventions(world: World) -> Text:
+def _conventions(world: Dynamics) -> Text:
     P = world.as_told()
     ends = names([s for s in P if not P[s]])
     if world.state_rewards:

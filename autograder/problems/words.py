@@ -7,7 +7,7 @@ from autograder.base.yaml_model import Source
 from autograder.documents import render
 from autograder.documents.content import Document, Text, is_decimal, is_short, literal, rounded, show, tex
 from autograder.problems import arithmetic
-from autograder.problems.numbers import Numbers
+from autograder.problems.numbers import NumberReader
 from reference.types import Number
 
 _BRACES = r"\{([^{}$\\]{1,200})\}"
@@ -17,7 +17,7 @@ _ARGUMENT = re.compile(
 )
 
 
-def _value(inside: str, numbers: Numbers, place: Source) -> Number | None:
+def _value(inside: str, numbers: NumberReader, place: Source) -> Number | None:
     """None where the braces hold anything but a formula in named numbers, such as a set of states."""
     words = set(arithmetic.words(inside))
     if words.isdisjoint(numbers.names) or not words <= {*numbers.names, *arithmetic.BUILT_IN}:
@@ -27,7 +27,7 @@ def _value(inside: str, numbers: Numbers, place: Source) -> Number | None:
     return numbers.read(inside, f"{{{inside}}}", place)
 
 
-def filled(typed: str, numbers: Numbers, place: Source, markup: bool) -> str:
+def filled(typed: str, numbers: NumberReader, place: Source, markup: bool) -> str:
     """In mathematics, the braces around a command's argument are LaTeX's: there one writes x^{{k}}."""
 
     def in_words(match: re.Match[str]) -> str:
@@ -45,13 +45,13 @@ def filled(typed: str, numbers: Numbers, place: Source, markup: bool) -> str:
     )
 
 
-def check_names(typed: str, numbers: Numbers, place: Source) -> None:
+def check_names(typed: str, numbers: NumberReader, place: Source) -> None:
     for word in re.findall(r"(?<![\w^}])\{([^\W\d]\w{2,})\}", typed):
         if word not in numbers.names and (near := get_close_matches(word, numbers.names, 1)):
             raise place.error(f"{{{word}}} is not under 'numbers'. Did you mean {{{near[0]}}}?")
 
 
-def paragraphs(typed: str, numbers: Numbers, place: Source, markup: bool) -> list[Text]:
+def paragraphs(typed: str, numbers: NumberReader, place: Source, markup: bool) -> list[Text]:
     pieces = re.split(r"\n\s*\n", filled(typed, numbers, place, markup))
     found = [" ".join(each.split()) for each in pieces if each.strip()]
     if not markup:

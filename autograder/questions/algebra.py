@@ -15,7 +15,7 @@ from reference.types import Number
 if TYPE_CHECKING:
     from reference.rational import RationalFunction
 
-Terms = Mapping[tuple[int, ...], Fraction]
+Monomials = Mapping[tuple[int, ...], Fraction]
 GREEK = ("alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "lambda", "mu", "rho", "sigma", "tau")
 
 
@@ -62,11 +62,11 @@ def polynomial_tex(coefficients: Sequence[int], variable: str) -> str:
     return _polynomial({(i,): Fraction(c) for i, c in enumerate(coefficients) if c}, [variable], _LATEX)
 
 
-def _in_order(terms: Terms) -> list[tuple[int, ...]]:
+def _in_order(terms: Monomials) -> list[tuple[int, ...]]:
     return sorted(terms, key=lambda powers: (sum(powers), powers[::-1]))
 
 
-def _tidy(x: RationalFunction) -> tuple[Terms, Terms]:
+def _tidy(x: RationalFunction) -> tuple[Monomials, Monomials]:
     """The denominator starts with 1, as in 1 - 0.9γ, unless whole numbers are then shorter."""
     top, bottom = x.numerator, x.denominator
     scale = 1 / bottom[_in_order(bottom)[0]]
@@ -76,7 +76,7 @@ def _tidy(x: RationalFunction) -> tuple[Terms, Terms]:
     return {k: c * scale for k, c in top.items()}, {k: c * scale for k, c in bottom.items()}
 
 
-def _polynomial(terms: Terms, names: Sequence[str], script: _Script) -> str:
+def _polynomial(terms: Monomials, names: Sequence[str], script: _Script) -> str:
     text = ""
     for powers in _in_order(terms):
         factors = [

@@ -10,7 +10,7 @@ from autograder.documents.content import Block
 from autograder.questions.gradients import KEPT_PLACES
 from autograder.questions.whiteboard import RIGHT_STEPS, Worked, equals, factor, lines, name, require_free
 from autograder.written import answers
-from autograder.written.answers import Own, Steps, exact_tex
+from autograder.written.answers import Definitions, Own, exact_tex
 from reference import bandits, exploration, planning
 from reference.types import Action, Number, Row, Values
 
@@ -25,7 +25,7 @@ def epsilon_greedy_chances(q: Row, epsilon: Number, places: int = 2) -> Worked:
     working = (
         rf"\pi({name(a)}) = " + equals(f"{exploit} + {explore}" if a in best else explore, pi[a]) for a in q
     )
-    answer = answers.Table.of(
+    answer = answers.TableAnswer.of(
         pi,
         places=places,
         rule=lambda steps, _: steps.epsilon_greedy_probs(q, epsilon),
@@ -39,7 +39,7 @@ def ucb_choice(q: Row, counts: Row, c: Number, places: int = 2) -> Worked:
     require_free(["action"], q, "action")
     t = sum(counts.values())
 
-    def row(steps: Steps, own: Row) -> dict[Any, Any]:
+    def row(steps: Definitions, own: Row) -> dict[Any, Any]:
         bounds = steps(bandits.upper_bounds)(q, counts, c)
         finite = {a: round(Fraction(x), KEPT_PLACES) for a, x in bounds.items() if counts[a] and isfinite(x)}
         theirs = bounds | finite | {a: own[a] for a in finite if a in own}
@@ -56,7 +56,7 @@ def ucb_choice(q: Row, counts: Row, c: Number, places: int = 2) -> Worked:
     working.append(
         "The largest bound wins." if len(tried) == len(q) else "An action that was never tried comes first."
     )
-    answer = answers.Table.of(
+    answer = answers.TableAnswer.of(
         key | {"action": answers.Choice(list(q), key["action"])},
         places=places,
         rule=lambda steps, own: row(steps, own.this),
@@ -83,7 +83,7 @@ def bandit_estimates(
     """The pulled arm's estimate after each pull: its mean reward, or with `alpha` a constant step."""
     names = [f"pull{t}" for t in range(1, len(pulls) + 1)]
 
-    def run(steps: Steps, own: Values, working: list[str]) -> Values:
+    def run(steps: Definitions, own: Values, working: list[str]) -> Values:
         Q, N, found = dict(start), dict.fromkeys(start, 0), {}
         for column, (a, r) in zip(names, pulls):
             N[a] += 1
@@ -95,13 +95,13 @@ def bandit_estimates(
             Q[a] = own.get(column, found[column])
         return found
 
-    def rule(steps: Steps, own: Own) -> Values:
+    def rule(steps: Definitions, own: Own) -> Values:
         return run(steps, own.this, [])
 
     of_means = ("constant-step-size", "count-out-of-step", "running-mean-wrong", "last-reward-wins")
     of_steps = ("old-value-not-decayed", "alpha-weights-swapped", "update-sign-flipped")
     working: list[str] = []
-    answer = answers.Table.of(
+    answer = answers.TableAnswer.of(
         run(RIGHT_STEPS, {}, working),
         places=places,
         rule=rule,

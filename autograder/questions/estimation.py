@@ -7,9 +7,9 @@ from autograder.documents.content import Block, Items, Text
 from autograder.questions.planning import transition_list
 from autograder.questions.whiteboard import Worked, factor, lines, name
 from autograder.written import answers
-from autograder.written.answers import Own, Steps, exact_tex, label_text
+from autograder.written.answers import Definitions, Own, exact_tex, label_text
 from reference import estimation
-from reference.types import Action, Episode, Number, State, Step, Table
+from reference.types import Action, Episode, Number, State, Table, Transition
 
 MODEL_MISTAKES = ("wrong-normaliser", "final-transition-dropped")
 
@@ -32,15 +32,15 @@ def learned_model(episodes: Sequence[Episode], places: int = 2, states: Sequence
     """Fields T and R, each a list of the observed transitions."""
     samples = estimation.observed_steps(episodes)
 
-    def listed(steps: Steps, quantity: str) -> answers.Transitions:
+    def listed(steps: Definitions, quantity: str) -> answers.TransitionsAnswer:
         P: Table = {step[3]: {} for step in samples} | dict(steps.estimate_model(episodes))
         answer = transition_list(
             dict(sorted(P.items(), key=lambda item: label_text(item[0]))), quantity, states
         ).answer
-        assert isinstance(answer, answers.Transitions)
+        assert isinstance(answer, answers.TransitionsAnswer)
         return answer
 
-    def field(quantity: str, mistakes: Sequence[str]) -> answers.Answer:
+    def field(quantity: str, mistakes: Sequence[str]) -> answers.WrittenAnswer:
         return replace(
             listed(estimation, quantity),
             places=places,
@@ -68,7 +68,7 @@ def direct_values(
         visit for episode in episodes for visit in estimation.visit_returns(episode, gamma, first_visit)
     ]
     states = sorted(V, key=lambda s: (isinstance(s, int), s if isinstance(s, int) else label_text(s)))
-    answer = answers.Table.of(
+    answer = answers.TableAnswer.of(
         {s: V[s] for s in states},
         places=places,
         rule=lambda steps, own: steps.direct_evaluation(
@@ -94,7 +94,7 @@ def direct_values(
 
 def _as_kept(episode: Episode, gamma: Number, own: Own) -> Episode:
     """With each reward moved by the rounding of its return."""
-    steps: list[Step] = []
+    steps: list[Transition] = []
     later: Number = 0
     for s, a, r, s2, done in reversed(episode):
         G = own.kept(r + gamma * later)

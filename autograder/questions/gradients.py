@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from autograder.questions.whiteboard import RIGHT_STEPS, Worked, discounted, factor, lines, name, require_free
 from autograder.written import answers
-from autograder.written.answers import Own, Steps, exact_tex
+from autograder.written.answers import Definitions, Own, exact_tex
 from reference import estimation, features, gradients
 from reference.exploration import softmax_probs
 from reference.multistep import td_delta
@@ -31,7 +31,7 @@ def feature_update(
     now = features.linear_q(w, f)
     future = 0 if done else max((features.linear_q(w, each) for each in next_features), default=0)
 
-    def rule(steps: Steps, own: Own) -> Values:
+    def rule(steps: Definitions, own: Own) -> Values:
         rounding = gamma * (own.kept(future) - future) + own.kept(-now) + now
         found = steps.td_error(w, f, r, next_features, done, gamma) + rounding
         weights = steps.linear_q_update(w, f, r, next_features, done, alpha, gamma)
@@ -53,7 +53,7 @@ def feature_update(
         "reward-discounted",
         "discount-omitted",
     )
-    answer = answers.Table.of(
+    answer = answers.TableAnswer.of(
         {"difference": error, **new}, places=places, rule=rule, mistakes=mistakes, printed=w
     )
     return Worked(answer, [lines(working)])
@@ -69,7 +69,7 @@ def linear_td_updates(
     """A row for each sample: `delta`, and the weights after it."""
     require_free(["delta"], w, "weight")
 
-    def rows(steps: Steps, own: QValues) -> QValues:
+    def rows(steps: Definitions, own: QValues) -> QValues:
         found, now = {}, dict(w)
         for row, (s, _, r, s2, done) in zip(_step_names(samples), samples):
             here, there = x[s], x.get(s2, {})
@@ -100,7 +100,7 @@ def linear_td_updates(
         "td-error-recomputed-in-loop", "reward-discounted", "discount-omitted",
     )  # fmt: skip
     headings = _step_names(samples) | {"delta": r"$\delta$"}
-    answer = answers.Table(
+    answer = answers.TableAnswer(
         key, places, lambda steps, own: rows(steps, own.this), mistakes, dict.fromkeys(key, w), "", headings
     )
     return Worked(answer, [lines(working)])
@@ -113,7 +113,7 @@ def reinforce_updates(
     require_free(["G"], {a for row in theta.values() for a in row}, "action")
     names = list(_step_names(episode))
 
-    def rows(steps: Steps, own: QValues) -> QValues:
+    def rows(steps: Definitions, own: QValues) -> QValues:
         found, now = {}, dict(theta)
         for t, (s, a, *_) in enumerate(episode):
             G, theirs = steps.discounted_return(episode, t, gamma), own.get(names[t], {})
@@ -145,7 +145,9 @@ def reinforce_updates(
         "whole-episode-return",
     )
     headings = _step_names(episode) | {"G": "$G$"}
-    answer = answers.Table(key, places, lambda steps, own: rows(steps, own.this), mistakes, headings=headings)
+    answer = answers.TableAnswer(
+        key, places, lambda steps, own: rows(steps, own.this), mistakes, headings=headings
+    )
     rule = (
         r"Each action $b$ of the step's state moves by $\alpha \gamma^t G_t\,([b = a_t] - \pi(b \mid s_t))$."
     )

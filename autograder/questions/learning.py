@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from autograder.questions.whiteboard import RIGHT_STEPS, Worked, all_actions, discounted, factor, lines, name
 from autograder.questions.wrong_answers import with_named
 from autograder.written import answers
-from autograder.written.answers import Own, Steps, exact_tex
+from autograder.written.answers import Definitions, Own, exact_tex
 from reference import learning, targets
-from reference.types import Action, Episode, Number, QValues, State, Step, Values
+from reference.types import Action, Episode, Number, QValues, State, Transition, Values
 
 UPDATE_MISTAKES = (
     "reward-discounted",
@@ -19,14 +19,16 @@ UPDATE_MISTAKES = (
     "gamma-scales-difference",
     "update-sign-flipped",
 )
-Update = Callable[[Steps, dict[Any, Number], int], Number]  # An entry's new value at the i-th sample.
+UpdateRule = Callable[
+    [Definitions, dict[Any, Number], int], Number
+]  # An entry's new value at the i-th sample.
 
 
 def chain(
-    steps: Steps,
+    steps: Definitions,
     table: Values,
     places: Sequence[Any],
-    update: Update,
+    update: UpdateRule,
     own: Values,
     kept: Callable[[Number], Number] = lambda x: x,
 ) -> Iterator[Number]:
@@ -37,7 +39,9 @@ def chain(
         table[place] = kept(value if place in places[i + 1 :] else own.get(place, value))
 
 
-def blend_line(symbol: str, old: Number, step: Step, future: Number, alpha: Number, gamma: Number) -> str:
+def blend_line(
+    symbol: str, old: Number, step: Transition, future: Number, alpha: Number, gamma: Number
+) -> str:
     _, _, r, _, done = step
     sample = exact_tex(r) if done else discounted(r, future, gamma)
     new = learning.td_step(old, r, future, done, alpha, gamma)
@@ -49,10 +53,10 @@ def td_updates(V: Values, samples: Episode, alpha: Number, gamma: Number, places
     """All of V after one TD(0) update for each sample, in order."""
     states = [step[0] for step in samples]
 
-    def update(steps: Steps, V: Values, i: int) -> Number:
+    def update(steps: Definitions, V: Values, i: int) -> Number:
         return steps.td0({samples[i][3]: 0} | V, [samples[i : i + 1]], alpha, gamma)[states[i]]
 
-    def after(steps: Steps, own: Own) -> Values:
+    def after(steps: Definitions, own: Own) -> Values:
         return V | dict(zip(states, chain(steps, V, states, update, own.this, own.kept)))
 
     working, now = [], dict(V)
@@ -60,7 +64,7 @@ def td_updates(V: Values, samples: Episode, alpha: Number, gamma: Number, places
         s, s2 = step[0], step[3]
         working.append(blend_line(f"V({name(s)})", now[s], step, now.get(s2, 0), alpha, gamma))
         now[s] = new
-    answer = answers.Table.of(
+    answer = answers.TableAnswer.of(
         now,
         places=places,
         rule=after,
@@ -73,7 +77,7 @@ def td_updates(V: Values, samples: Episode, alpha: Number, gamma: Number, places
 class _OneStep:
     """A sample as an episode that is cut off after it, so that mistakes in an episode's loop apply."""
 
-    def __init__(self, sample: Step, next_action: Action) -> None:
+    def __init__(self, sample: Transition, next_action: Action) -> None:
         self.sample, self.actions = sample, iter([sample[1], next_action])
 
     def reset(self) -> tuple[State, None]:
@@ -99,13 +103,13 @@ def by_pair(Q: QValues) -> Values:
 
 
 class _Method(NamedTuple):
-    update: Callable[[Steps, QValues, int], Number]  # The new value of the i-th sample's entry.
+    update: Callable[[Definitions, QValues, int], Number]  # The new value of the i-th sample's entry.
     future: Callable[[QValues, int], Number]  # What the i-th sample bootstraps from.
     mistakes: Sequence[str]
 
 
 def _by_episode(name: str, samples: Episode, next_actions: Sequence[Action], *rates: Number) -> _Method:
-    def update(steps: Steps, table: QValues, i: int) -> Number:
+    def update(steps: Definitions, table: QValues, i: int) -> Number:
         s, a, _, s2, _ = samples[i]
         row = table.setdefault(s2, {})
         a2 = next_actions[i] if next_actions[i] in row else max(row, key=row.__getitem__, default=None)
@@ -128,10 +132,10 @@ def _q_updates(
     pairs = [step[:2] for step in samples]
     asked = {pair: value for pair, value in by_pair(Q).items() if whole or pair in pairs}
 
-    def update(steps: Steps, flat: Values, i: int) -> Number:
+    def update(steps: Definitions, flat: Values, i: int) -> Number:
         return method.update(steps, by_state(flat), i)
 
-    def after(steps: Steps, own: Own) -> QValues:
+    def after(steps: Definitions, own: Own) -> QValues:
         values = chain(steps, by_pair(Q), pairs, update, by_pair(own.this), own.kept)
         return by_state(asked | dict(zip(pairs, values)))
 
@@ -142,7 +146,7 @@ def _q_updates(
             blend_line(f"Q({name(s)}, {name(a)})", now[s][a], samples[i], method.future(now, i), *rates)
         )
         now[s][a] = new
-    answer = answers.Table(
+    answer = answers.TableAnswer(
         by_state({(s, a): now[s][a] for s, a in asked}),
         places,
         after,
@@ -186,7 +190,7 @@ def expected_sarsa_updates(
 ) -> Worked:
     """The entries that are updated, expecting over the ε-greedy policy of Q as it then stands."""
 
-    def update(steps: Steps, table: QValues, i: int) -> Number:
+    def update(steps: Definitions, table: QValues, i: int) -> Number:
         return steps(targets.expected_sarsa_update)(table, *samples[i], alpha, gamma, epsilon)
 
     def future(table: QValues, i: int) -> Number:
@@ -239,13 +243,13 @@ def double_q_updates(
         order = learners[i], 3 - learners[i]
         return [by_state({pair: x for (m, pair), x in flat.items() if m == n}) for n in order]
 
-    def update(steps: Steps, flat: Values, i: int) -> Number:
+    def update(steps: Definitions, flat: Values, i: int) -> Number:
         return steps(targets.double_q_update)(*learner_and_other(flat, i), *samples[i], alpha, gamma)
 
     def as_rows(flat: Values) -> QValues:
         return by_state({(f"Q{n}", pair): flat[n, pair] for n, pair in sorted(entries, key=lambda e: e[0])})
 
-    def after(steps: Steps, own: Own) -> QValues:
+    def after(steps: Definitions, own: Own) -> QValues:
         theirs = {(n, pair): own.this[f"Q{n}"][pair] for n, pair in entries}
         return as_rows(dict(zip(entries, chain(steps, start, entries, update, theirs, own.kept))))
 
@@ -263,7 +267,7 @@ def double_q_updates(
         *UPDATE_MISTAKES,
     )
     headings = {"Q1": "$Q_1$", "Q2": "$Q_2$"}
-    answer = answers.Table(as_rows(now), places, after, mistakes, as_rows(start), "$(s,a)$", headings)
+    answer = answers.TableAnswer(as_rows(now), places, after, mistakes, as_rows(start), "$(s,a)$", headings)
     return Worked(
         answer, ["The table that learns picks the next action, and the other values it.", lines(working)]
     )

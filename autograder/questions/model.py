@@ -10,7 +10,7 @@ from autograder.written import answers
 from reference.types import Number, Outcome, State, Table, Values
 
 
-def _where_different(right: Worked, mistaken: dict[str, Worked]) -> answers.Answer:
+def _where_different(right: Worked, mistaken: dict[str, Worked]) -> answers.WrittenAnswer:
     wrong = {name: each.answer for name, each in mistaken.items() if each.answer.own() != right.answer.own()}
     return with_wrong(right.answer, wrong)
 
@@ -51,10 +51,12 @@ def transition_matrix(P: Table, places: int = 2, states: Sequence[State] = ()) -
         for p, s2, _, _ in next(iter(P[s].values())):
             chances[s][s2] += p
     asked = states or live_states(P)
-    answer = answers.Table({s: chances[s] for s in asked}, places, corner="$T(s,s')$", from_zero=True)
+    answer = answers.TableAnswer({s: chances[s] for s in asked}, places, corner="$T(s,s')$", from_zero=True)
     transposed = {s: {s2: chances[s2][s] for s2 in P} for s in asked}
     return Worked(with_named(answer, {"matrix-transposed": transposed}), ["Each row sums to 1."])
 
 
 def state_reward_row(R: Values, places: int = 2) -> Worked:
-    return Worked(answers.Table.of(R, places=places, corner="$s$", headings={answers.ONLY_ROW: "$R(s)$"}), ())
+    return Worked(
+        answers.TableAnswer.of(R, places=places, corner="$s$", headings={answers.ONLY_ROW: "$R(s)$"}), ()
+    )

@@ -16,7 +16,7 @@ from autograder.questions.whiteboard import (
     require_free,
 )
 from autograder.written import answers
-from autograder.written.answers import Own, Steps, exact_tex
+from autograder.written.answers import Definitions, Own, exact_tex
 from reference import multistep
 from reference.types import Action, Episode, Number, QValues, Values
 
@@ -28,10 +28,10 @@ def n_step_updates(
     times = [(episode, t) for episode in episodes for t in range(len(episode))]
     states = [episode[t][0] for episode, t in times]
 
-    def update(steps: Steps, V: Values, i: int) -> Number:
+    def update(steps: Definitions, V: Values, i: int) -> Number:
         return steps.blend(V[states[i]], steps(multistep.n_step_return)(V, *times[i], n, gamma), alpha)
 
-    def after(steps: Steps, own: Own) -> Values:
+    def after(steps: Definitions, own: Own) -> Values:
         return V | dict(zip(states, chain(steps, V, states, update, own.this, own.kept)))
 
     working, now = [], dict(V)
@@ -49,7 +49,7 @@ def n_step_updates(
         "discount-omitted", "reward-discounted", "old-value-not-decayed", "alpha-weights-swapped",
     )  # fmt: skip
     return Worked(
-        answers.Table.of(now, places=places, rule=after, mistakes=mistakes, printed=V), [lines(working)]
+        answers.TableAnswer.of(now, places=places, rule=after, mistakes=mistakes, printed=V), [lines(working)]
     )
 
 
@@ -98,7 +98,7 @@ def _with_traces(
     visited = [key for key in start if any(step[0] == key for step in samples)]
     require_free(errors, visited, "state")
 
-    def run(steps: Steps, own: Values, working: list[str]) -> Values:
+    def run(steps: Definitions, own: Values, working: list[str]) -> Values:
         V, names = dict(start), iter(errors)
         z: multistep.Traces = {}
         found = {}
@@ -125,7 +125,7 @@ def _with_traces(
         "discount-omitted", "reward-discounted",
     )  # fmt: skip
     headings: dict[Any, Text] = {key: f"${symbol}$" for key, symbol in (symbols | errors).items()}
-    answer = answers.Table.of(
+    answer = answers.TableAnswer.of(
         run(RIGHT_STEPS, {}, steps_taken),
         places=places,
         rule=lambda steps, own: run(steps, own.this, []),

@@ -23,7 +23,7 @@ DISTRIBUTIONS = ("T", "P", "p", "pi", "b", "mu")  # They sum to 1 over their las
 Domains = Sequence[str]  # Of a function's arguments, as ("S", "A", "S") for T.
 
 
-class Span(NamedTuple):
+class VariableRange(NamedTuple):
     """The values of a variable."""
 
     low: Fraction
@@ -37,7 +37,7 @@ class Span(NamedTuple):
 
 
 def sample_points(
-    variables: Mapping[str, Span], functions: Mapping[str, Domains] = {}
+    variables: Mapping[str, VariableRange], functions: Mapping[str, Domains] = {}
 ) -> list[dict[str, Any]]:
     random = Random("points")
     domains = {domain: list(DOMAIN) for each in functions.values() for domain in each}
@@ -91,7 +91,7 @@ def _defined(expression: Expression, points: Sequence[Mapping[str, Any]]) -> lis
 
 def formula_answer(
     expression: Expression,
-    variables: Mapping[str, Span],
+    variables: Mapping[str, VariableRange],
     functions: Mapping[str, Domains] = {},
     places: int = 2,
 ) -> answers.Formula:
@@ -110,7 +110,7 @@ def formula_answer(
 
 
 def condition_answer(
-    expression: Expression, variables: Mapping[str, Span], places: int = 2, open_ends: bool = False
+    expression: Expression, variables: Mapping[str, VariableRange], places: int = 2, open_ends: bool = False
 ) -> answers.Condition:
     """With `open_ends`, < and <= may stand for each other."""
     require(expression.is_condition, "a condition needs a sign such as < or >=.")
@@ -150,7 +150,9 @@ def equation_answer(
 
     constant = value({})
     slopes = {name: value({name: Fraction(1)}) - constant for name in unknowns if name in right.free}
-    for point in sample_points(dict.fromkeys(slopes, Span(Fraction(-9), Fraction(9))))[:FEWEST_POINTS]:
+    for point in sample_points(dict.fromkeys(slopes, VariableRange(Fraction(-9), Fraction(9))))[
+        :FEWEST_POINTS
+    ]:
         linear = constant + sum(slopes[name] * point[name] for name in slopes)
         require(value(point) == linear, "an equation must be linear in its unknowns. Ask for a 'formula'.")
     require(slopes.get(subject) != 1, f"{subject} cancels out of this equation.")

@@ -16,7 +16,7 @@ from autograder.questions.whiteboard import (
     states_in_full,
 )
 from autograder.written import answers
-from autograder.written.answers import ONLY_ROW, Own, Steps
+from autograder.written.answers import ONLY_ROW, Definitions, Own
 from reference import planning
 from reference.mdp import MDP, evaluate, solve
 from reference.types import Action, Number, QValues, State, Table, Values
@@ -48,7 +48,7 @@ def transition_list(P: Table, quantity: str = "probability", states: Sequence[St
     ignored = {(s, a, s) for s in P if not P[s] for a in actions}
     if quantity == "reward":
         ignored = {(s, a, s2) for s in states or P for a in actions for s2 in P} - entries.keys()
-    return Worked(answers.Transitions(entries, list(P), actions, quantity, ignored=ignored), ())
+    return Worked(answers.TransitionsAnswer(entries, list(P), actions, quantity, ignored=ignored), ())
 
 
 def in_tempting_order(P: Table) -> Table:
@@ -59,7 +59,7 @@ def in_tempting_order(P: Table) -> Table:
 
 
 def greedy_sets(
-    steps: Steps, P: Table, V: Values, gamma: Number, states: Sequence[State] = ()
+    steps: Definitions, P: Table, V: Values, gamma: Number, states: Sequence[State] = ()
 ) -> dict[State, list[Action]]:
     return {s: steps.best_actions(steps.q_row(P, V, s, gamma)) for s in states or live_states(P)}
 
@@ -83,11 +83,11 @@ def greedy_actions(
 ) -> Worked:
     """One look-ahead on V. `source` finds the student's own V in another part, for follow-through."""
 
-    def rule(steps: Steps, own: Own) -> dict[State, list[Action]]:
+    def rule(steps: Definitions, own: Own) -> dict[State, list[Action]]:
         return decided(P, greedy_sets(steps, P, V | (source(own) if source else {}), gamma, states))
 
     best = greedy_sets(planning, P, V, gamma, states)
-    answer = answers.Policy(
+    answer = answers.PolicyAnswer(
         best,
         all_actions({s: P[s] for s in best}),
         every,
@@ -100,9 +100,9 @@ def greedy_actions(
 
 def row_of_values(
     P: Table, V: Values, places: int, symbol: Text, states: Sequence[State], rule: answers.Rule
-) -> answers.Table:
+) -> answers.TableAnswer:
     asked = states or live_states(P)
-    return answers.Table.of(
+    return answers.TableAnswer.of(
         {s: V[s] for s in asked},
         places=places,
         rule=rule,
@@ -113,7 +113,7 @@ def row_of_values(
     )
 
 
-def as_paid(steps: Steps, P: Table, gamma: Number) -> MDP:
+def as_paid(steps: Definitions, P: Table, gamma: Number) -> MDP:
     """A mistake in the reward term gives the right values of an MDP that pays the mistaken reward."""
     nothing = planning.zeros(P)
     paid = {s: steps.q_row(P, nothing, s, gamma) for s in P}
@@ -123,7 +123,7 @@ def as_paid(steps: Steps, P: Table, gamma: Number) -> MDP:
 def optimal_values(mdp: MDP, places: int = 2, states: Sequence[State] = ()) -> Worked:
     P, V = mdp.P, solve(mdp).V
 
-    def rule(steps: Steps, own: Own) -> Values:
+    def rule(steps: Definitions, own: Own) -> Values:
         values = solve(as_paid(steps, P, mdp.gamma)).V
         return {s: values[s] for s in states or live_states(P)}
 
@@ -139,16 +139,16 @@ def action_values(
     corner: Text,
     states: Sequence[State],
     source: Callable[[Own], Values] | None,
-) -> answers.Table:
+) -> answers.TableAnswer:
     """Q from V by one look-ahead. `source` finds the student's own V in another part."""
     asked = states or live_states(P)
 
-    def rule(steps: Steps, own: Own) -> QValues:
+    def rule(steps: Definitions, own: Own) -> QValues:
         values = V | (source(own) if source else {})
         return {s: steps.q_row(P, values, s, gamma) for s in asked}
 
     Q = {s: planning.q_row(P, V, s, gamma) for s in asked}
-    return answers.Table(Q, places, rule, (*REWARD_MISTAKES, "discount-omitted"), corner=corner)
+    return answers.TableAnswer(Q, places, rule, (*REWARD_MISTAKES, "discount-omitted"), corner=corner)
 
 
 def look_ahead_table(
@@ -200,7 +200,7 @@ def optimal_policy(
         right = planning.q_row(P, solution.V, s, mdp.gamma)
         return any(x and abs(x - right[a]) <= HALF_A_HUNDREDTH for a, x in row.items())
 
-    def rule(steps: Steps, own: Own) -> dict[State, list[Action]]:
+    def rule(steps: Definitions, own: Own) -> dict[State, list[Action]]:
         V = solution.V | (source(own) if source else {})
         greedy = decided(P, greedy_sets(steps, P, V, mdp.gamma, states))
         Q = {s: row for s, row in (q_source(own) if q_source else {}).items() if is_partly_right(s, row)}
@@ -214,7 +214,7 @@ def optimal_policy(
         # An action that is greedy on V* too is wrong only for looping, which no values excuse.
         return {s: [a for a in tied if a not in solution.best_actions[s]] for s, tied in greedy.items()}
 
-    answer = answers.Policy(
+    answer = answers.PolicyAnswer(
         best,
         all_actions({s: P[s] for s in best}),
         every,
@@ -240,7 +240,7 @@ def q_sweep_table(
         after = steps.q_sweep(model, Q, gamma)
         return {s: after[s] for s in asked}
 
-    answer = answers.Table(
+    answer = answers.TableAnswer(
         swept(planning, P),
         places,
         lambda steps, own: swept(steps, source(own) if source else P),

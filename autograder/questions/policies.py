@@ -11,7 +11,7 @@ from autograder.questions.planning import action_values, as_paid, row_of_values
 from autograder.questions.whiteboard import Worked, equals, expectation, lines, live_states, look_ahead, name
 from autograder.questions.wrong_answers import with_named, with_wrong
 from autograder.written import answers
-from autograder.written.answers import Own, Steps, exact_tex, label
+from autograder.written.answers import Definitions, Own, exact_tex, label
 from reference import planning
 from reference.mdp import MDP, MDPError, evaluate, solve
 from reference.reachability import reachable, successors
@@ -87,7 +87,7 @@ def policy_values(mdp: MDP, policy: AnyPolicy, places: int = 2, states: Sequence
     P, gamma = mdp.P, mdp.gamma
     process, V, asked = process_of(P, policy), values_of(P, policy, gamma), states or live_states(P)
 
-    def rule(steps: Steps, own: Own) -> Values:
+    def rule(steps: Definitions, own: Own) -> Values:
         solved = evaluate(as_paid(steps, process, gamma), planning.first_policy(process))
         found = {s: solved[s] for s in asked}
         slipped = {s for s in asked if own.this[s] != V[s]}

@@ -21,7 +21,7 @@ from autograder.questions.whiteboard import (
 )
 from autograder.questions.wrong_answers import with_named
 from autograder.written import answers
-from autograder.written.answers import Own, Steps, exact_tex
+from autograder.written.answers import Definitions, Own, exact_tex
 from autograder.written.sheets.model import require
 from reference import control, estimation, importance, planning
 from reference.mdp import MDP, evaluate
@@ -48,14 +48,14 @@ def sequence_returns(
     episode = [(t, None, r, t + 1, False) for t, r in enumerate([*rewards, *repeating])]
     end = len(rewards)
 
-    def tail(steps: Steps) -> Number:
+    def tail(steps: Definitions) -> Number:
         return (
             steps.discounted_return(episode[end:], 0, gamma) / (1 - gamma ** len(repeating))
             if repeating
             else 0
         )
 
-    def whole(steps: Steps, t: int) -> Number:
+    def whole(steps: Definitions, t: int) -> Number:
         return steps.discounted_return(episode[:end], t, gamma) + gamma ** (end - t) * tail(steps)
 
     G = [whole(RIGHT_STEPS, t) for t in range(end + 1)]
@@ -67,10 +67,12 @@ def sequence_returns(
         working.insert(0, f"G_{{{end}}} = {equals(series, G[end])}")
     shown: list[Block] = [r"Work back from the end, with $G_t = R_{t+1} + \gamma G_{t+1}$.", lines(working)]
     if not every:
-        return Worked(answers.Number(G[0], places, lambda steps, _: whole(steps, 0), RETURN_MISTAKES), shown)
+        return Worked(
+            answers.NumberAnswer(G[0], places, lambda steps, _: whole(steps, 0), RETURN_MISTAKES), shown
+        )
     times = range(end + 1 if repeating else end)
 
-    def rule(steps: Steps, own: Own) -> Values:
+    def rule(steps: Definitions, own: Own) -> Values:
         if steps(estimation.discounted_return) is not estimation.discounted_return:
             return {f"G{t}": whole(steps, t) for t in times}
         later = [own.this.get(f"G{t + 1}", 0) for t in range(end)]
@@ -79,7 +81,8 @@ def sequence_returns(
     headings = {f"G{t}": f"$G_{{{t}}}$" for t in times}
     cells = {f"G{t}": G[t] for t in times}
     return Worked(
-        answers.Table.of(cells, places=places, rule=rule, mistakes=RETURN_MISTAKES, headings=headings), shown
+        answers.TableAnswer.of(cells, places=places, rule=rule, mistakes=RETURN_MISTAKES, headings=headings),
+        shown,
     )
 
 
@@ -101,7 +104,7 @@ def importance_estimates(
     first = {s: first[s] for s in states or first}
     average = importance.weighted_average if weighted else importance.ordinary_average
 
-    def rows(steps: Steps, own: QValues) -> QValues:
+    def rows(steps: Definitions, own: QValues) -> QValues:
         found: QValues = {}
         for s, visits in first.items():
             ratios = {
@@ -141,7 +144,7 @@ def importance_estimates(
         "weighted-flag-ignored",
         *RETURN_MISTAKES,
     )
-    answer = answers.Table(
+    answer = answers.TableAnswer(
         key,
         places,
         lambda steps, own: rows(steps, own.this),
@@ -156,20 +159,20 @@ def monte_carlo_q(Q: QValues, episodes: Sequence[Episode], gamma: Number, places
     """The mean first-visit return of each pair that was tried, and each state's `greedy` action on Q."""
     require_free(["greedy"], all_actions(Q), "action")
 
-    def returns(steps: Steps) -> dict[Any, list[Number]]:
+    def returns(steps: Definitions) -> dict[Any, list[Number]]:
         found: dict[Any, list[Number]] = {}
         for episode in episodes:
             for pair, G in steps(control.pair_returns)(episode, gamma):
                 found.setdefault(pair, []).append(G)
         return found
 
-    def rows(steps: Steps, own: QValues) -> QValues:
+    def rows(steps: Definitions, own: QValues) -> QValues:
         seen = returns(steps)
         means = {s: {a: estimation.mean(seen[s, a]) for a in Q[s] if (s, a) in seen} for s in Q}
         theirs = {s: {a: own.get(s, means[s]).get(a, Q[s][a]) for a in Q[s]} for s in Q}
         return {s: row | {"greedy": planning.best_actions(theirs[s])} for s, row in means.items() if row}
 
-    def rule(steps: Steps, own: Own) -> QValues:
+    def rule(steps: Definitions, own: Own) -> QValues:
         found = rows(steps, own.this)
         grounded = decided(Q, {s: row["greedy"] for s, row in found.items()})
         return {
@@ -184,7 +187,7 @@ def monte_carlo_q(Q: QValues, episodes: Sequence[Episode], gamma: Number, places
     whole = {s: [*all_actions(Q), "greedy"] for s in key}
     means = (mean_line(f"Q({name(s)}, {name(a)})", seen) for (s, a), seen in returns(RIGHT_STEPS).items())
     return Worked(
-        answers.Table(key, places, rule, mistakes, corner="$Q(s,a)$", whole=whole),
+        answers.TableAnswer(key, places, rule, mistakes, corner="$Q(s,a)$", whole=whole),
         ["Average the returns that follow the first visit to the pair in each episode.", lines(means)],
     )
 
@@ -197,7 +200,7 @@ def batch_td_values(episodes: Sequence[Episode], gamma: Number, places: int = 2)
     policy = planning.first_policy(P)
     V = evaluate(MDP.from_table(P, gamma), policy)
     states = list(dict.fromkeys(step[0] for episode in episodes for step in episode))
-    answer = answers.Table.of({s: V[s] for s in states}, places=places)
+    answer = answers.TableAnswer.of({s: V[s] for s in states}, places=places)
     mistaken = {"batch-td-as-monte-carlo": estimation.direct_evaluation(episodes, gamma, False)}
     working = [
         "Batch TD(0) converges to the values of the process whose probabilities are the observed shares:",

@@ -4,25 +4,25 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 
-from autograder.written.answers import ONLY_ROW, Own, Steps, Table, WrongAnswer
+from autograder.written.answers import ONLY_ROW, Definitions, Own, TableAnswer, WrongAnswer
 
 
-def only_rows(table: Table, rows: Collection[Any]) -> Table:
+def only_rows(table: TableAnswer, rows: Collection[Any]) -> TableAnswer:
     return _only(table, lambda row, column: row in rows)
 
 
-def only_columns(table: Table, columns: Collection[Any]) -> Table:
+def only_columns(table: TableAnswer, columns: Collection[Any]) -> TableAnswer:
     return _only(table, lambda row, column: column in columns)
 
 
-def _only(table: Table, is_asked: Callable[[Any, Any], bool]) -> Table:
+def _only(table: TableAnswer, is_asked: Callable[[Any, Any], bool]) -> TableAnswer:
     """The rule still sees a whole table, with the key's values where nothing is asked."""
 
     def part_of(whole: Any) -> Any:
         rows = {r: {c: x for c, x in row.items() if is_asked(r, c)} for r, row in whole.items()}
         return {r: row for r, row in rows.items() if row}
 
-    def rule(steps: Steps, own: Own) -> Any:
+    def rule(steps: Definitions, own: Own) -> Any:
         assert table.rule
         theirs = table.as_rows(own.this)
         whole = {r: row | theirs.get(r, {}) for r, row in table.as_rows(table.own()).items()}
@@ -38,6 +38,6 @@ def _only(table: Table, is_asked: Callable[[Any, Any], bool]) -> Table:
         wrong=[
             WrongAnswer(_only(each.answer, is_asked), each.advice, each.name)
             for each in table.wrong
-            if isinstance(each.answer, Table)
+            if isinstance(each.answer, TableAnswer)
         ],
     )

@@ -31,7 +31,7 @@ from autograder.questions.whiteboard import (
 )
 from autograder.questions.wrong_answers import with_named, with_wrong
 from autograder.written import answers
-from autograder.written.answers import Own, Steps, exact_tex
+from autograder.written.answers import Definitions, Own, exact_tex
 from autograder.written.sheets.model import require
 from reference import planning
 from reference.reachability import neighbourhood, reachable, successors
@@ -61,7 +61,7 @@ def _within_reach(P: Table, sweeps: Sweeps, states: Sequence[State]) -> Table:
 
 
 def _trace(
-    steps: Steps, P: Table, gamma: Number, sweeps: Sweeps, own: Mapping[int, Values] = {}
+    steps: Definitions, P: Table, gamma: Number, sweeps: Sweeps, own: Mapping[int, Values] = {}
 ) -> list[Values]:
     """V_0 to V_k. Each backup reads the student's own earlier values, where `own` has them."""
     live, ordered = live_states(P), in_tempting_order(P)
@@ -90,17 +90,17 @@ def _table(
     asked: Sequence[State],
     symbol: str,
     others: Mapping[str, Table] = {},
-) -> answers.Answer:
+) -> answers.WrittenAnswer:
     def as_rows(trace: Sequence[Values]) -> QValues:
         return {f"{symbol}{i}": {s: trace[i][s] for s in asked} for i in rows}
 
-    def rule(steps: Steps, own: Own) -> QValues:
+    def rule(steps: Definitions, own: Own) -> QValues:
         found = as_rows(_trace(steps, P, gamma, sweeps, {i: own.this[f"{symbol}{i}"] for i in rows}))
         return {row: V for row, V in found.items() if row != f"{symbol}0"}
 
     trace = _trace(RIGHT_STEPS, P, gamma, sweeps)
     from_zero = not any(sweeps.start.values())
-    answer = answers.Table(
+    answer = answers.TableAnswer(
         as_rows(trace),
         places,
         rule,
@@ -234,13 +234,13 @@ def q_iteration_table(
     P, asked, given = _within_reach(P, Sweeps(k), states), states or live_states(P), start or {}
     Q0 = {s: {a: given.get(s, {}).get(a, 0) for a in P[s]} for s in P}
 
-    def swept(steps: Steps) -> QValues:
+    def swept(steps: Definitions) -> QValues:
         Q = Q0
         for _ in range(k):
             Q = steps.q_sweep(P, Q, gamma)
         return {s: Q[s] for s in asked}
 
-    answer = answers.Table(
+    answer = answers.TableAnswer(
         swept(RIGHT_STEPS),
         places,
         lambda steps, _: swept(steps),
@@ -270,7 +270,7 @@ def finite_horizon_table(
     P, asked = _within_reach(P, sweeps, states), states or live_states(P)
     actions, trace = all_actions({s: P[s] for s in asked}), _trace(RIGHT_STEPS, P, gamma, sweeps)
 
-    def rule(steps: Steps, own: Own) -> dict[str, dict[State, Any]]:
+    def rule(steps: Definitions, own: Own) -> dict[str, dict[State, Any]]:
         theirs = {i: own.this[f"{symbol}{i}"] for i in to_go}
         values = _trace(steps, P, gamma, sweeps, theirs)
         rows: dict[str, dict[State, Any]] = {}
@@ -281,7 +281,7 @@ def finite_horizon_table(
             )
         return rows
 
-    def table(looking_at: Sequence[Values]) -> answers.Table:
+    def table(looking_at: Sequence[Values]) -> answers.TableAnswer:
         rows: dict[str, dict[State, Any]] = {}
         for i, V in zip(to_go, looking_at):
             rows[f"{symbol}{i}"] = {s: trace[i][s] for s in asked}
@@ -290,7 +290,7 @@ def finite_horizon_table(
         headings = {f"{symbol}{i}": f"$V_{{{i}}}$" for i in to_go} | {
             f"pi{i}": rf"$\pi_{{{i}}}$" for i in to_go
         }
-        return answers.Table(
+        return answers.TableAnswer(
             rows,
             places,
             rule,

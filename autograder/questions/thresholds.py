@@ -13,7 +13,7 @@ from typing import Any
 from autograder.documents import content
 from autograder.documents.content import Block, Text
 from autograder.questions.algebra import formula_tex, formula_text, is_constant, polynomial_tex, symbol
-from autograder.questions.own import Span, rounding_allowed, sample_points
+from autograder.questions.own import VariableRange, rounding_allowed, sample_points
 from autograder.questions.policies import AnyPolicy, process_of
 from autograder.questions.whiteboard import Worked, lines, live_states, name
 from autograder.questions.wrong_answers import with_wrong
@@ -76,7 +76,7 @@ def optimal_range(
     P: Table,
     gamma: Number,
     variable: str,
-    span: Span,
+    span: VariableRange,
     actions: Policy,
     places: int = 2,
     known: Mapping[str, Fraction] = {},
@@ -88,7 +88,7 @@ def optimal_range(
     edges = (span.low, span.low), (span.high, span.high)
     pieces = [piece for piece in parametric.where_optimal(found, actions) if piece not in edges]
 
-    def answer(intervals: Sequence[Interval]) -> answers.Answer:
+    def answer(intervals: Sequence[Interval]) -> answers.WrittenAnswer:
         ends = [(_end(low), _end(high)) for low, high in intervals]
         return answers.Intervals(variable, (span.low, span.high), ends, places, known=known)
 
@@ -177,7 +177,7 @@ def _near(x: Real) -> Fraction:
 
 
 def _plot(
-    found: Sequence[Stretch], pieces: Sequence[Interval], variable: str, span: Span, actions: Policy
+    found: Sequence[Stretch], pieces: Sequence[Interval], variable: str, span: VariableRange, actions: Policy
 ) -> content.Plot:
     """The lead over the best other action. The values themselves would be too close to tell apart."""
     curve = []
@@ -213,7 +213,7 @@ def _plot(
 def value_formulas(
     P: Table,
     gamma: Number,
-    variables: Mapping[str, Span],
+    variables: Mapping[str, VariableRange],
     policy: AnyPolicy | None,
     states: Sequence[State] = (),
     places: int = 2,
@@ -247,7 +247,7 @@ def value_formulas(
             mistakes={"reward-discounted": lambda point: value_at(gamma * V[s], point)},
         )
 
-    answer = cell(asked[0]) if len(asked) == 1 else answers.Table.of({s: cell(s) for s in asked})
+    answer = cell(asked[0]) if len(asked) == 1 else answers.TableAnswer.of({s: cell(s) for s in asked})
     live = live_states(neighbourhood(process, asked))
     equations = {s: _right_side(process, s, gamma) for s in live}
     solved = {s: formula_tex(V[s]) for s in live if s in asked or len(formula_tex(V[s])) <= LONGEST_FORMULA}
@@ -260,7 +260,9 @@ def value_formulas(
     return Worked(answer, working)
 
 
-def _always_optimal(P: Table, gamma: Number, variables: Mapping[str, Span], asked: Sequence[State]) -> Policy:
+def _always_optimal(
+    P: Table, gamma: Number, variables: Mapping[str, VariableRange], asked: Sequence[State]
+) -> Policy:
     if all(len(P[s]) <= 1 for s in P):
         return planning.first_policy(P)
     require(len(variables) == 1, "a formula in several numbers needs a 'policy'.")

@@ -20,7 +20,7 @@ from autograder.questions.whiteboard import (
     states_in_full,
 )
 from autograder.written import answers
-from autograder.written.answers import Own, Steps
+from autograder.written.answers import Definitions, Own
 from reference import planning
 from reference.mdp import MDP, evaluate
 from reference.types import Number, Policy, State, Table
@@ -46,7 +46,7 @@ def policy_iteration_trace(
     their number does not tell when the policy is stable.
     """
     cold = _Trace(P, gamma, policy, rounds, sweeps, states, symbol, warm=False)
-    answer: answers.Answer = cold.table(places, offered)
+    answer: answers.WrittenAnswer = cold.table(places, offered)
     if sweeps is not None and rounds > 1:
         warm = _Trace(P, gamma, policy, rounds, sweeps, states, symbol, warm=True).table(places, offered)
         answer = answers.Either({"each evaluation starting from 0": answer, "a warm start": warm})
@@ -76,7 +76,7 @@ class _Trace:
             return {f"{self.symbol}_pi{i}": rf"V^{{\pi_{{{i}}}}}"}
         return {f"{self.symbol}{k}_pi{i}": rf"V_{{{k}}}^{{\pi_{{{i}}}}}" for k in range(self.sweeps + 1)}
 
-    def rows(self, steps: Steps, own: Rows) -> Rows:
+    def rows(self, steps: Definitions, own: Rows) -> Rows:
         """Each row from the row before it: the student's, where `own` has one."""
         P, policy, V = self.P, self.start, planning.zeros(self.P)
         rows: Rows = {}
@@ -99,7 +99,7 @@ class _Trace:
     def as_asked(self, rows: Rows) -> Rows:
         return {name: {s: row[s] for s in self.asked if s in row} for name, row in rows.items()}
 
-    def rule(self, steps: Steps, own: Own) -> Rows:
+    def rule(self, steps: Definitions, own: Own) -> Rows:
         rows, key = self.as_asked(self.rows(steps, own.this)), self.as_asked(self.key)
         for i in range(self.rounds):
             greedy, last = rows[f"pi{i + 1}"], list(self.value_rows(i))[-1]
@@ -108,7 +108,7 @@ class _Trace:
             rows[f"pi{i + 1}"] = stays | decided(self.P, greedy)
         return rows
 
-    def table(self, places: int, offered: int) -> answers.Table:
+    def table(self, places: int, offered: int) -> answers.TableAnswer:
         actions, cells = all_actions({s: self.P[s] for s in self.asked}), self.as_asked(self.key)
         headings: dict[str, Text] = {}
         for i in range(self.rounds):
@@ -122,7 +122,7 @@ class _Trace:
             headings |= {name: f"${symbol}$" for name, symbol in self.value_rows(i).items()}
             headings[f"pi{i + 1}"] = rf"$\pi_{{{i + 1}}}$"
         mistakes = ["in-place-when-k-steps-asked", "reward-discounted", "discount-omitted"]
-        return answers.Table(
+        return answers.TableAnswer(
             cells,
             places,
             self.rule,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from autograder.documents import content
 from autograder.documents.content import Block, Math, Text, tex_name
-from autograder.written.answers import Answer, exact_tex, label, label_text
+from autograder.written.answers import WrittenAnswer, exact_tex, label, label_text
 from autograder.written.sheets.model import ParameterError
 from reference import planning
 from reference.mistakes.variation import Steps
@@ -16,7 +16,7 @@ RIGHT_STEPS = Steps({})
 
 
 class Worked(NamedTuple):
-    answer: Answer
+    answer: WrittenAnswer
     working: Sequence[Block]
 
 

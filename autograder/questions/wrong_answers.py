@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.written import answers
-from autograder.written.answers import Answer
+from autograder.written.answers import WrittenAnswer
 from reference.mistakes.catalogue import MISTAKES
 
 # Mistakes that are made only on paper, and so are not in the catalogue.
@@ -26,7 +26,7 @@ ADVICE = {
 }
 
 
-def with_wrong(answer: Answer, mistaken: Mapping[str, Answer]) -> Answer:
+def with_wrong(answer: WrittenAnswer, mistaken: Mapping[str, WrittenAnswer]) -> WrittenAnswer:
     """`mistaken` has the answer that each named mistake gives."""
     wrong = [
         answers.WrongAnswer(each, ADVICE[name] if name in ADVICE else MISTAKES[name].advice, name)
@@ -35,9 +35,9 @@ def with_wrong(answer: Answer, mistaken: Mapping[str, Answer]) -> Answer:
     return replace(answer, wrong=wrong)
 
 
-def with_named(answer: Answer, mistaken: Mapping[str, Any]) -> Answer:
+def with_named(answer: WrittenAnswer, mistaken: Mapping[str, Any]) -> WrittenAnswer:
     """For a table, from each mistake's numbers in its shape. One that changes nothing is left out."""
-    assert isinstance(answer, answers.Table)
+    assert isinstance(answer, answers.TableAnswer)
     tables = {}
     for name, value in mistaken.items():
         rows = {r: {c: answer.as_rows(value)[r][c] for c in row} for r, row in answer.rows.items()}

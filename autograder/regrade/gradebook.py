@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from autograder.base.spreadsheet import Cell, csv_bytes, xlsx_bytes
+from autograder.base.spreadsheet import SpreadsheetValue, csv_bytes, xlsx_bytes
 from autograder.regrade.columns import TOTAL
 from autograder.regrade.concerns import status_of
 from autograder.regrade.marked_class import MarkedClass
@@ -25,7 +25,7 @@ def gradebooks(marked: MarkedClass) -> dict[str, bytes]:
     return files
 
 
-def _grades(marked: MarkedClass) -> Iterator[list[Cell]]:
+def _grades(marked: MarkedClass) -> Iterator[list[SpreadsheetValue]]:
     headings = [column.heading for column in marked.columns]
     yield ["Name", "SID", "Email", TOTAL, *headings, "Submission", "Status", "Autograded"]
     for mark, concerns, _ in marked.rows:
@@ -34,13 +34,13 @@ def _grades(marked: MarkedClass) -> Iterator[list[Cell]]:
         yield [student.name, student.sid, student.email, mark.total, *scores, *about]
 
 
-def _cell(mark: StudentMark, heading: str) -> Cell:
+def _cell(mark: StudentMark, heading: str) -> SpreadsheetValue:
     if (score := mark.scores.get(heading)) is not None:
         return round(score, 6)
     return UNMARKED if heading in mark.scores and not mark.work.record.failure else None
 
 
-def _canvas(marked: MarkedClass) -> Iterator[list[Cell]]:
+def _canvas(marked: MarkedClass) -> Iterator[list[SpreadsheetValue]]:
     yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", marked.assignment.title]
     yield ["Points Possible", "", "", "", "", marked.points]
     for mark in marked.marks:
@@ -50,7 +50,7 @@ def _canvas(marked: MarkedClass) -> Iterator[list[Cell]]:
 
 def changes_csv(marked: MarkedClass) -> bytes:
     header = ["Name", "SID", "Email", "Question", "Before", "After", "Change"]
-    table: list[list[Cell]] = [[*header, "Out of before", "Out of now", "Reason"]]
+    table: list[list[SpreadsheetValue]] = [[*header, "Out of before", "Out of now", "Reason"]]
     for mark, _, changes in marked.rows:
         student = mark.student
         for change in changes.listed if changes else ():
@@ -65,7 +65,7 @@ def changes_csv(marked: MarkedClass) -> bytes:
 def blank_staff_marks(marked: MarkedClass) -> bytes:
     """A row to fill in for each answer that waits for staff. A group needs only one."""
     first_members = {mark.work.record.submission: mark for mark in reversed(marked.marks)}
-    table: list[list[Cell]] = [list(HEADER)]
+    table: list[list[SpreadsheetValue]] = [list(HEADER)]
     for column in marked.columns:
         for mark in reversed(first_members.values()):
             if column.by_staff and column.heading in mark.unmarked and not mark.work.record.failure:

@@ -11,7 +11,7 @@ from autograder.base.yaml_text import decode
 from autograder.problems.spreadsheet import HEADER_WITHIN, SEPARATORS, csv_rows
 
 MAX_STUDENTS = 10_000
-Rows = Iterator[tuple[list[str], Source]]
+RosterRows = Iterator[tuple[list[str], Source]]
 _EMAIL_HEADINGS = (r"(student|primary)?email(address)?", r"(sis)?loginid")  # The better one first.
 _EMAIL = re.compile(r"(?:[^<>@]*<|mailto:)?([^\s@<>,;:\"\ufffd]{1,64}@[\w.-]{1,120}\w)>?", re.IGNORECASE)
 _STAFF = ("instructor", "ta", "reader", "teacher", "observer", "designer")
@@ -64,7 +64,7 @@ def _is_no_person(row: list[str], header: list[str]) -> bool:
     return not filled or is_note or any(map(_NOT_PEOPLE.fullmatch, filled))
 
 
-def _after_header(text: str, path: Path) -> tuple[Rows, list[str], int]:
+def _after_header(text: str, path: Path) -> tuple[RosterRows, list[str], int]:
     """The rows below the header, the header, and which of its columns has the emails."""
     for heading in _EMAIL_HEADINGS:
         for separator in SEPARATORS:

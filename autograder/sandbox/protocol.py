@@ -39,7 +39,7 @@ class Batch(NamedTuple):
     extra_items: int = 0  # For each result, where answers are larger than their questions.
 
 
-class Outcome(NamedTuple):
+class CallOutcome(NamedTuple):
     """What one call did.
 
     `value` holds only None, bool, int, float, str, list, tuple and dict. Numpy scalars, Fraction and
@@ -65,7 +65,7 @@ class Runner(Protocol):
     def uses(self) -> Mapping[str, Sequence[str]]:
         """For each top-level function of the submission, the others that its code can reach."""
 
-    def run(self, batches: Sequence[Batch]) -> Iterator[list[Outcome]]:
+    def run(self, batches: Sequence[Batch]) -> Iterator[list[CallOutcome]]:
         """Start the batches now, and yield each one's outcomes in order.
 
         A batch goes on after "returned", "raised" and "unusable". Any other status is its last outcome.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.base.errors import GraderFault, UploadError
 from autograder.sandbox import packages
-from autograder.sandbox.protocol import Batch, Outcome, Program
+from autograder.sandbox.protocol import Batch, CallOutcome, Program
 from autograder.sandbox.supervisor import Supervisor
 from autograder.sandbox.walls import require_walls
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from autograder.base.limits import Limits
     from autograder.sandbox.intake import Upload
 
-    Results = queue.SimpleQueue[list[Outcome] | None]
+    Results = queue.SimpleQueue[list[CallOutcome] | None]
 
 
 class Sandbox:
@@ -75,12 +75,12 @@ class Sandbox:
         self._load()
         return self._supervisor.loading.plan()
 
-    def run(self, batches: Sequence[Batch]) -> Iterator[list[Outcome]]:
+    def run(self, batches: Sequence[Batch]) -> Iterator[list[CallOutcome]]:
         results: Results = queue.SimpleQueue()
         self._jobs.put((list(batches), results))
         return self._collect(results)
 
-    def _collect(self, results: Results) -> Iterator[list[Outcome]]:
+    def _collect(self, results: Results) -> Iterator[list[CallOutcome]]:
         while (outcomes := results.get()) is not None:
             yield outcomes
         if self._failure is not None:

@@ -11,7 +11,7 @@ from autograder.base.errors import GraderFault, UploadError
 from autograder.sandbox import wire
 from autograder.sandbox.loading import Loading
 from autograder.sandbox.process import WorkerProcess
-from autograder.sandbox.protocol import CONTINUING, Batch, Outcome, Status
+from autograder.sandbox.protocol import CONTINUING, Batch, CallOutcome, Status
 from autograder.sandbox.watch import Allowance, Stopped, Watch, garbled
 
 _REPORTED: tuple[Status, ...] = (*CONTINUING, "missing", "exited")
@@ -56,15 +56,15 @@ class Supervisor:
                 self.stop()
         return self.start()
 
-    def run(self, batches: Sequence[Batch]) -> Iterator[list[Outcome]]:
+    def run(self, batches: Sequence[Batch]) -> Iterator[list[CallOutcome]]:
         pending = deque(batches)
-        ended: dict[str, Outcome] = {}
+        ended: dict[str, CallOutcome] = {}
         sent = False
         while pending:
             batch = pending[0]
             if self._overall.spent:
                 ended.setdefault(
-                    batch.function, Outcome("timeout", detail=f"Your code {self._overall.reason}.")
+                    batch.function, CallOutcome("timeout", detail=f"Your code {self._overall.reason}.")
                 )
             if not batch.calls or batch.function in ended:
                 yield [ended[batch.function]] if batch.calls else []
@@ -73,7 +73,7 @@ class Supervisor:
             try:
                 watch = self.load()
             except UploadError as error:  # It loaded before. Calls have been seen, so this is no public note.
-                ended.update({b.function: Outcome("crashed", detail=str(error)) for b in pending} | ended)
+                ended.update({b.function: CallOutcome("crashed", detail=str(error)) for b in pending} | ended)
                 self.stop()
                 continue
             if not sent:
@@ -95,9 +95,9 @@ class Supervisor:
             yield outcomes
             pending.popleft()
 
-    def _follow(self, watch: Watch, batch: Batch) -> tuple[list[Outcome], bool]:
+    def _follow(self, watch: Watch, batch: Batch) -> tuple[list[CallOutcome], bool]:
         """A batch's outcomes, and whether its worker is past further use."""
-        outcomes: list[Outcome] = []
+        outcomes: list[CallOutcome] = []
         total = Allowance(batch.total_seconds, f"for {len(batch.calls)} calls")
         room = wire.Room(batch.extra_items)
         try:
@@ -119,11 +119,11 @@ class Supervisor:
         printed = wire.shown(stop.printed, wire.MAX_PRINTED)
         return [
             *outcomes,
-            Outcome(stop.status, None, "", wire.shown(detail), printed, call.used),
+            CallOutcome(stop.status, None, "", wire.shown(detail), printed, call.used),
         ], True
 
 
-def _outcome(message: list[Any], unpacker: wire.Unpacker, most_seconds: float) -> Outcome:
+def _outcome(message: list[Any], unpacker: wire.Unpacker, most_seconds: float) -> CallOutcome:
     if len(message) != 6 or message[0] not in _REPORTED:
         raise wire.Garbled
     status, seconds, packed, error, detail, printed = message
@@ -136,4 +136,6 @@ def _outcome(message: list[Any], unpacker: wire.Unpacker, most_seconds: float) -
             wire.shown(printed, wire.MAX_PRINTED),
         )
     value = unpacker.value(packed) if status == "returned" else None
-    return Outcome(status, value, error, detail, printed, min(seconds, most_seconds) if seconds > 0 else 0.0)
+    return CallOutcome(
+        status, value, error, detail, printed, min(seconds, most_seconds) if seconds > 0 else 0.0
+    )

@@ -14,7 +14,7 @@ from autograder.solution.entry import (
     UNORDERED,
     BadEntry,
     Declared,
-    Place,
+    YamlPlace,
     own_name,
 )
 from autograder.solution.loops import stepping_lines
@@ -63,7 +63,7 @@ class CallWriter:
     def __init__(
         self,
         declared: Declared,
-        given: Mapping[Place, Argument],
+        given: Mapping[YamlPlace, Argument],
         variant: Variant,
         teaching: Teaching | None = None,
     ) -> None:
@@ -71,11 +71,11 @@ class CallWriter:
         self.fillings = _placeholders(declared.named, [*variant.algorithm.roles, *variant.derived])
         self.fillings |= {role: f"({text})" for role, text in variant.derived.items()}
         self.variables: dict[str, str] = {}
-        self.variable_of: dict[Place, str] = {}
+        self.variable_of: dict[YamlPlace, str] = {}
         self.has_agent = "." in declared.name or bool(declared.steps)
         self.lines = self._lines()
 
-    def _expression(self, place: Place) -> str:
+    def _expression(self, place: YamlPlace) -> str:
         argument, fillings = self.given[place], self.fillings | {OWN: own_name(place)}
         if self.declared.terminal_rewards and not argument.rewards:
             fillings["model"] = "with_exits(model)"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from autograder.authoring.code import Answer, Arguments, Course, Function, Mistake, Style, Unsuitable
 from autograder.code.calling.interface import Interface, split_name
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from autograder.solution.declared import compiled
 from autograder.solution.entry import CLASS, OWN_ALGORITHM, THEIRS, BadEntry, Declared
 from autograder.solution.examples import example_arguments
@@ -18,7 +18,7 @@ from autograder.solution.source import SolutionFile, outside_modules, parameters
 from autograder.solution.starter import Starter
 
 if TYPE_CHECKING:
-    from autograder.solution.running import Runner
+    from autograder.solution.running import SolutionRunner
 
 INTERFACE = "solution"
 _SUPPORT = """\
@@ -62,7 +62,7 @@ class OwnCourse:
         self.packages, self.right, self.wrong, self.ungraded = packages, right, wrong, ungraded
         self._course: Course | None = None
         self._answers: dict[tuple[str, str], Answer | None] = {}
-        self._runners: dict[Path, Runner] = {}
+        self._runners: dict[Path, SolutionRunner] = {}
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return OwnCourse, (
@@ -120,12 +120,12 @@ class OwnCourse:
         files = {name: content for name, content in self.source.neighbours.items() if name in self.given}
         return {**files, self.source.path.name: self._starter().content()}
 
-    def runner(self, source: SolutionFile) -> "Runner":
-        from autograder.solution.running import Runner
+    def runner(self, source: SolutionFile) -> "SolutionRunner":
+        from autograder.solution.running import SolutionRunner
 
         if source.path not in self._runners:
             interface = Interface(INTERFACE, {}, support=self._support(), packages=self.packages)
-            self._runners[source.path] = Runner(source, interface)
+            self._runners[source.path] = SolutionRunner(source, interface)
         return self._runners[source.path]
 
     def function(self, entry: Entry) -> Function:
@@ -220,8 +220,8 @@ class OwnCourse:
             raise Unsuitable
         return self._answers[key]
 
-    def _running(self, source: SolutionFile, function: Function) -> Callable[[Arguments], Outcome]:
-        def run(arguments: Arguments) -> Outcome:
+    def _running(self, source: SolutionFile, function: Function) -> Callable[[Arguments], CallOutcome]:
+        def run(arguments: Arguments) -> CallOutcome:
             from autograder.solution.oracle import TURNS
             from autograder.solution.probing import attempt
 
@@ -229,7 +229,7 @@ class OwnCourse:
 
         return run
 
-    def _mutants(self, function: Function) -> Mapping[str, Callable[[Arguments], Outcome]]:
+    def _mutants(self, function: Function) -> Mapping[str, Callable[[Arguments], CallOutcome]]:
         from autograder.solution.mutants import mutants_of
 
         graded = [entry.declared.name for entry in self.entries]

@@ -25,7 +25,7 @@ from autograder.code.declaring.themes import Rewards
 from autograder.solution import demanding
 from autograder.solution.call_writing import CallWriter
 from autograder.solution.containers import retries
-from autograder.solution.entry import EXACT, OWN_ALGORITHM, UNGRADED, BadEntry, Declared, Place, own_name
+from autograder.solution.entry import EXACT, OWN_ALGORITHM, UNGRADED, BadEntry, Declared, YamlPlace, own_name
 from autograder.solution.loops import BUILT_IN, LENIENCIES, accepting, with_built_in
 from autograder.solution.notation import (
     ENVIRONMENTS,
@@ -53,7 +53,7 @@ def _playing_a_model(environment: Argument) -> Argument:
     return Argument(expression, ("model",), ("transitions", "rewards"), True)
 
 
-def arguments_of(declared: Declared) -> dict[Place, Argument]:
+def arguments_of(declared: Declared) -> dict[YamlPlace, Argument]:
     found = {}
     for place, text in declared.lines():
         try:
@@ -145,7 +145,7 @@ def _with_valuable_prizes(role: Role, draw: Draw) -> Any:
 
 
 def _parameters(
-    declared: Declared, given: Mapping[Place, Argument], usual: Sequence[Role]
+    declared: Declared, given: Mapping[YamlPlace, Argument], usual: Sequence[Role]
 ) -> dict[str, Role]:
     """Each goes by its role's name, which is how expressions know it."""
     parameters = {role.name: role for role in usual}
@@ -184,7 +184,7 @@ def _constant(value: Any, draw: Draw) -> Any:
     return value
 
 
-def _setting(declared: Declared, given: Mapping[Place, Argument], algorithm: Algorithm) -> Setting:
+def _setting(declared: Declared, given: Mapping[YamlPlace, Argument], algorithm: Algorithm) -> Setting:
     arguments = list(given.values())
     tells = {told for argument in arguments for told in argument.tells}
     limits = {argument.roles[0]: argument.limits for argument in arguments if argument.limits}
@@ -249,7 +249,7 @@ def _own_variant(arguments: Sequence[Argument]) -> Variant:
     return Variant(OWN_ALGORITHM, Algorithm(_unjudged, usual, "any", "", renames=False))
 
 
-def _loop(declared: Declared, given: Mapping[Place, Argument], algorithm: Algorithm) -> Algorithm:
+def _loop(declared: Declared, given: Mapping[YamlPlace, Argument], algorithm: Algorithm) -> Algorithm:
     """Its cases are whole runs, with numbers that are chosen to go with them."""
     if drawn := next((place for place, argument in given.items() if argument.draw), None):
         raise BadEntry(drawn, "the numbers of a loop cannot be given ranges.")

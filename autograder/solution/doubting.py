@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from autograder.solution.demos import is_borne_out
 from autograder.solution.flows import ONE_NUMBER, POSITIVE, SIZE, SQUARE
-from autograder.solution.guessing import CAP, Context, Guess
+from autograder.solution.guessing import CAP, Guess, Surroundings
 from autograder.solution.hints import BY_DEFAULT, WORDS, axes_named, default_number
 from autograder.solution.notation import LEFT_OUT
 from autograder.solution.prose import axes_in, is_a_scalar
@@ -22,7 +22,7 @@ _OF_CHANCES = r"(policy|target|behaviour)\[s(, |\]\[)a"
 _OF_INDICES = r"policy\[s\] |episode of (s|s2|a|path)\b|(next_)?(state|action)$"
 
 
-def _ruled_out(clues: Clues, context: Context) -> Iterator[str]:
+def _ruled_out(clues: Clues, context: Surroundings) -> Iterator[str]:
     """Patterns for the roles that its use, or what is said of it, speaks against."""
     yield _ONLY_FOR_OURS
     is_one_letter, entry = len(clues.name) == 1, clues.with_items()[-1]
@@ -76,7 +76,7 @@ def _unlikeliness(text: str, name: str) -> int:
     return 4 if re.search(r"(^|_)(value|reward|estimate|mean|return|target|row)$", name) else 2
 
 
-def own_guesses(clues: Clues, guesses: Sequence[Guess], context: Context, plays: bool) -> list[Guess]:
+def own_guesses(clues: Clues, guesses: Sequence[Guess], context: Surroundings, plays: bool) -> list[Guess]:
     if sure := sure_ranges(clues, context):
         return sure
     ruled_out, confirmed = "|".join(_ruled_out(clues, context)), context.earlier.get(clues.name)

@@ -14,7 +14,7 @@ from autograder.solution.mutating import Mutation, counted
 from autograder.solution.recording import recorded_demos
 
 
-class Attempt(NamedTuple):
+class SolutionCall(NamedTuple):
     call: Call
     case: Mapping[str, Any]
     turns: int  # How often its loops may turn. Counting turns and not seconds makes a build repeatable.
@@ -38,7 +38,7 @@ class _Solution:
         if self.left < 0:
             raise OutOfTurns
 
-    def run(self, name: str, module: Any, attempt: Attempt) -> tuple[int, Any]:
+    def run(self, name: str, module: Any, attempt: SolutionCall) -> tuple[int, Any]:
         """The turns that it took, and its result."""
         wanted = (attempt.mutation.node, attempt.mutation.text) if attempt.mutation else None
         if wanted != self.loaded:

@@ -9,16 +9,16 @@ ACCOUNTS = ("episode_rewards", "episode_lengths")  # Parts of a loop's result th
 CLASS, LIKE = "class", "like"  # In an object's mapping: the class that makes it, or a shape that it adds to.
 THEIRS = "student."  # Before the name of a class that students write.
 SECTIONS = ("made_with", "holding", "after", "arguments", "then")
-Given = str | Mapping[str, str]
-Place = tuple[Any, ...]  # The keys that lead to a line, within the function's entry.
+ShapeText = str | Mapping[str, str]
+YamlPlace = tuple[Any, ...]  # The keys that lead to a line, within the function's entry.
 
 
 class Declared(NamedTuple):
     name: str
     algorithm: str = OWN_ALGORITHM
-    arguments: Mapping[str, Given] = {}
-    made_with: Mapping[str, Given] = {}  # For a method: its constructor's arguments.
-    holding: Mapping[str, Given] = {}  # And the attributes that are then set.
+    arguments: Mapping[str, ShapeText] = {}
+    made_with: Mapping[str, ShapeText] = {}  # For a method: its constructor's arguments.
+    holding: Mapping[str, ShapeText] = {}  # And the attributes that are then set.
     fixed: Mapping[str, str] = {}  # Roles that the function has built in, with their values.
     returns: str | Sequence[str] | Mapping[str, str] = IGNORED
     changes: Mapping[str, str] = {}  # Arguments or attributes that are results.
@@ -28,8 +28,8 @@ class Declared(NamedTuple):
     keyword_only: Sequence[str] = ()
     terminal_rewards: bool = False  # A terminal has a reward, which is its value.
     stale_terminals: bool = False  # What is passed in for a terminal need not be 0, and must be ignored.
-    then: Mapping[str, Given] = {}  # For a function that returns a function: that one's arguments.
-    after: Mapping[str, Given] = {}  # A method that is called first, with each step of these arguments.
+    then: Mapping[str, ShapeText] = {}  # For a function that returns a function: that one's arguments.
+    after: Mapping[str, ShapeText] = {}  # A method that is called first, with each step of these arguments.
     unchanged: Sequence[str] = ()  # Arguments that must be left as they were.
     ties: str = ""  # How exact ties must go: "first", "last", "shared" or "random".
     impossible_outcomes: bool = False  # A model also lists outcomes of probability 0.
@@ -38,7 +38,7 @@ class Declared(NamedTuple):
     also_as: Mapping[str, str] = {}  # Other containers that students may assume, by argument.
     random: bool = False  # It is judged by how often it gives each result.
 
-    def lines(self) -> Iterator[tuple[Place, str]]:
+    def lines(self) -> Iterator[tuple[YamlPlace, str]]:
         """Every text that describes something handed over."""
         for section in SECTIONS:
             for name, given in getattr(self, section).items():
@@ -67,11 +67,11 @@ class Declared(NamedTuple):
 
 
 class BadEntry(ValueError):
-    def __init__(self, place: Place, message: str) -> None:
+    def __init__(self, place: YamlPlace, message: str) -> None:
         super().__init__(message)
         self.place = place
 
 
-def own_name(place: Place) -> str:
+def own_name(place: YamlPlace) -> str:
     """Of the value that an argument with none of our roles draws for itself."""
     return "own_" + "_".join(place[1:])

@@ -24,9 +24,9 @@ from autograder.solution.hints import (
 )
 from autograder.solution.notation import LEFT_OUT, STEP_ROLES, axes_of
 from autograder.solution.prose import indices_in
-from autograder.solution.records import Record
+from autograder.solution.records import RecordShape
 from autograder.solution.uses import Clues
-from autograder.solution.worlds import World
+from autograder.solution.worlds import FileWorld
 
 CAP = "1000"  # Enough sweeps for any case that a solution is given.
 
@@ -77,24 +77,26 @@ class Guess(NamedTuple):
     text: str
 
 
-class Context(NamedTuple):
+class Surroundings(NamedTuple):
     """What the whole function or file suggests."""
 
     container: str  # The one that it uses where nothing else is said.
     unpackings: Sequence[Sequence[str]]
     earlier: dict[str, str]  # By name: the shapes that were confirmed in its other functions.
     largest_default: int = 0  # Among its whole numbers.
-    records: Sequence[Record] = ()
+    records: Sequence[RecordShape] = ()
     grid: tuple[str, Any] | None = None  # The name of its argument that is a map, and an example of that.
     said: str = ""  # What its docstring and comments say.
-    world: World = World()
+    world: FileWorld = FileWorld()
     iterates: bool = True  # It has a loop that some test ends.
     uses_arrays: bool = True
     is_linear_quadratic: bool = False
     sizes: Mapping[str, int] = {}  # The whole numbers among the constants that it reads.
 
 
-def spelled_tuples(text: str, context: Context, read: Callable[[str], str] = field_of) -> list[list[str]]:
+def spelled_tuples(
+    text: str, context: Surroundings, read: Callable[[str], str] = field_of
+) -> list[list[str]]:
     """The fields of each tuple that the text or the code spells out. One that we cannot tell is ""."""
     written = [re.findall(r"[\w']+", group) for group in re.findall(r"\(([^()]+,[^()]+)\)", text)]
     return [[read(name.replace("'", "2")) for name in names] for names in (*written, *context.unpackings)]
@@ -112,7 +114,7 @@ def _is_unpacked_otherwise(clues: Clues, fields: Sequence[str]) -> bool:
     return not is_alike if names else bool(is_one_value)
 
 
-def _orders(usual: Sequence[str], clues: Clues, context: Context) -> Iterator[Guess]:
+def _orders(usual: Sequence[str], clues: Clues, context: Surroundings) -> Iterator[Guess]:
     """Of a tuple's fields. Those that the code or its docstring spell out come first."""
     named = spelled_tuples(clues.described, context)
     allowed = set(" ".join(usual).split())
@@ -148,7 +150,7 @@ def stated_container(clues: Clues) -> str:
     return ""
 
 
-def containers_of(clues: Clues, context: Context) -> dict[str, int]:
+def containers_of(clues: Clues, context: Surroundings) -> dict[str, int]:
     if re.search(r"list of (\w+ ){0,2}(matrices|arrays)", clues.described):  # One array serves for all that.
         return {"array": 0, "dict": 3, "list": 3}
     is_array = clues.is_array or (clues.is_in_arithmetic and not clues.is_list) or rank(clues)
@@ -191,7 +193,7 @@ def _has_other_indices(axes: Sequence[str], clues: Clues) -> bool:
 
 
 def _layouts(
-    name: str, axes: str, clues: Clues, context: Context, cells_are_lists: bool = False
+    name: str, axes: str, clues: Clues, context: Surroundings, cells_are_lists: bool = False
 ) -> Iterator[Guess]:
     containers = containers_of(clues, context)
     shapes = {tuple(map(len, levels)) for levels in clues.indexings}
@@ -237,7 +239,7 @@ def _dearer(guesses: Iterator[Guess], by: int) -> Iterator[Guess]:
     return (Guess(guess.cost + by, guess.text) for guess in guesses)
 
 
-def _tables(clues: Clues, context: Context) -> Iterator[Guess]:
+def _tables(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     def table(meaning: str, name: str, axes: str, more: int = 0) -> Iterator[Guess]:
         return _dearer(_layouts(name, axes, clues, context, name == "actions"), hint(meaning, clues) + more)
 
@@ -303,7 +305,7 @@ def _taken_apart_as(clues: Clues) -> str:
     return ""
 
 
-def _columns(clues: Clues, context: Context) -> Iterator[Guess]:
+def _columns(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     """An episode as a list of states, one of actions and one of rewards."""
     for fields in spelled_tuples(clues.described, context, column_of):
         is_plural = fields not in spelled_tuples(clues.described, context)
@@ -313,10 +315,12 @@ def _columns(clues: Clues, context: Context) -> Iterator[Guess]:
             )
     keys = list(clues.item.attributes) if clues.item and clues.item.has_keys else []
     if keys and all(key.endswith("s") and column_of(key) in STEP for key in keys):
-        yield Guess(0, f"episodes of {Record(keys, True).written(list(map(column_of, keys)))} as columns")
+        yield Guess(
+            0, f"episodes of {RecordShape(keys, True).written(list(map(column_of, keys)))} as columns"
+        )
 
 
-def _one_step(clues: Clues, context: Context) -> Iterator[Guess]:
+def _one_step(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     """Its state, action and reward, handed over together."""
     fields = [
         "a2" if hint("next_action", Clues(name)) == BY_NAME else field_of(name) for name in clues.unpacked
@@ -325,7 +329,7 @@ def _one_step(clues: Clues, context: Context) -> Iterator[Guess]:
         yield Guess(0, f"step of ({', '.join(fields)})")
 
 
-def _sequences(clues: Clues, context: Context) -> Iterator[Guess]:
+def _sequences(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     if not clues.is_in_arithmetic:
         yield from (Guess(hint(meaning, clues), meaning) for meaning in ("states", "actions", "terminals"))
         yield Guess(hint("terminals", clues) + (not clues.is_index), "terminal_list")
@@ -354,7 +358,7 @@ def _sequences(clues: Clues, context: Context) -> Iterator[Guess]:
         yield Guess(BY_NAME if column in ("done", "s2") else BY_DOCSTRING, f"episode of {column}{as_array}")
 
 
-def _all(clues: Clues, context: Context) -> Iterator[Guess]:
+def _all(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     is_number = default_number(clues) is not None or bool(re.fullmatch(r"int|float|bool", clues.annotation))
     is_table = clues.is_table or bool(re.search(r"array|dict|list|sequence|mapping", clues.annotation, re.I))
     if clues.default is not None:
@@ -403,7 +407,7 @@ def _all(clues: Clues, context: Context) -> Iterator[Guess]:
         yield from () if clues.arities else _dearer(_sequences(clues, context), 3 * is_one_number)
 
 
-def guesses(clues: Clues, context: Context) -> list[Guess]:
+def guesses(clues: Clues, context: Surroundings) -> list[Guess]:
     costs: dict[str, int] = {}
     for cost, text in _all(clues, context):
         cost = 0 if context.earlier.get(clues.name) == text else cost + 1 * (clues.name in context.earlier)

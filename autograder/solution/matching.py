@@ -11,7 +11,7 @@ from autograder.code.calling.results import unpaired
 from autograder.code.judge.comparing import Result, examine, examine_all
 from autograder.code.judge.data import STRICT, Case, unpack
 from autograder.code.judge.plain import flattened
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from autograder.solution import probing
 from autograder.solution.blaming import blamed
 from autograder.solution.clues import code_of, iterates, parameter_clues, weighs_chances
@@ -23,8 +23,8 @@ from autograder.solution.notation import LEFT_OUT, UNKNOWN
 from autograder.solution.observing import Observed, Settled, parts_of, with_results
 from autograder.solution.own import QUICK_TURNS, RANDOM, DoesNotRun, SometimesMisfits, settle_own
 from autograder.solution.probing import BROAD, FIRST, QUICK, attempt
-from autograder.solution.proposals import Search, suggested
-from autograder.solution.running import Runner
+from autograder.solution.proposals import GuessSearch, suggested
+from autograder.solution.running import SolutionRunner
 from autograder.solution.slots import context_of
 from autograder.solution.source import SolutionFile
 from autograder.solution.variants import Variant
@@ -52,9 +52,11 @@ def _judged(declared: Declared) -> int:
 
 
 class Matcher:
-    def __init__(self, source: SolutionFile, runner: Runner, name: str, earlier: dict[str, str]) -> None:
+    def __init__(
+        self, source: SolutionFile, runner: SolutionRunner, name: str, earlier: dict[str, str]
+    ) -> None:
         self.source, self.runner, self.name = source, runner, name
-        self.search = Search(source, name, context_of(source, name, earlier))
+        self.search = GuessSearch(source, name, context_of(source, name, earlier))
         function = source.function(name)
         doc = ast.get_docstring(function) if function else None
         self.in_place = "." in name or bool(re.search(r"in.place|mutat|modif|overwrit", doc or "", re.I))
@@ -129,7 +131,7 @@ class Matcher:
                 value = values if values[1:] else values[0]
                 if function.algorithm.loop:
                     value = seen.record, value if function.algorithm.loop.tables else None
-                finding = examine(function.shape, Outcome("returned", value), case.answer, STRICT)
+                finding = examine(function.shape, CallOutcome("returned", value), case.answer, STRICT)
                 extra = (
                     0 if function.algorithm.loop else len(finding.entries or ()) - len(case.answer.entries)
                 )

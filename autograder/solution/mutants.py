@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Mapping
 
 from autograder.authoring.code import Arguments, Function
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from autograder.solution.clues import reached
 from autograder.solution.mutating import Mutation, mutations
 from autograder.solution.probing import attempt
-from autograder.solution.running import Runner
+from autograder.solution.running import SolutionRunner
 from autograder.solution.source import SolutionFile
 
 MOST_MUTANTS = 150
@@ -16,25 +16,25 @@ TURNS_EACH = 100_000  # After that, the search for a case that tells a mutant fr
 
 
 def mutants_of(
-    source: SolutionFile, runner: Runner, function: Function, others: Collection[str]
-) -> Mapping[str, Callable[[Arguments], Outcome]]:
+    source: SolutionFile, runner: SolutionRunner, function: Function, others: Collection[str]
+) -> Mapping[str, Callable[[Arguments], CallOutcome]]:
     """Of the function and its helpers, but not of the `others`, which are graded or given."""
     apart = [source.function(name) for name in others if name != function.name]
     lines = [node.lineno for node in reached(source, function.name) if node not in apart]
     needed: dict[str, int] = {}
 
-    def run(arguments: Arguments, turns: int, mutation: Mutation | None) -> tuple[Outcome, int]:
+    def run(arguments: Arguments, turns: int, mutation: Mutation | None) -> tuple[CallOutcome, int]:
         before = runner.turns
         (outcome,) = runner.run(function.name, [attempt(function, arguments, turns, mutation)])
         return outcome, runner.turns - before
 
-    def mutant(mutation: Mutation) -> Callable[[Arguments], Outcome]:
+    def mutant(mutation: Mutation) -> Callable[[Arguments], CallOutcome]:
         spent = 0
 
-        def call(arguments: Arguments) -> Outcome:
+        def call(arguments: Arguments) -> CallOutcome:
             nonlocal spent
             if spent > TURNS_EACH:
-                return Outcome("missing")
+                return CallOutcome("missing")
             if (key := repr(arguments)) not in needed:
                 needed[key] = run(arguments, 10 * TURNS_EACH, None)[1]
             outcome, turns = run(arguments, 2000 + SLOWER * needed[key], mutation)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from autograder.authoring.code import Arguments, Function
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from autograder.solution.entry import IGNORED, Declared
 from autograder.solution.oracle import TURNS
 from autograder.solution.probing import attempt
-from autograder.solution.running import Runner
+from autograder.solution.running import SolutionRunner
 
 
 class Settled(NamedTuple):
@@ -28,33 +28,39 @@ class Observed(NamedTuple):
     is_an_object: bool = False  # The result is sent as a dict of its attributes.
 
 
-class Part(NamedTuple):
+class ResultPart(NamedTuple):
     key: int | str | None  # Its place or name in the result, or None for the whole.
     changed: bool  # It is an argument or attribute, with the name `key`.
     value: Any
 
 
-def observe(runner: Runner, function: Function, arguments: Arguments, seed: int = 0) -> Outcome:
+def observe(runner: SolutionRunner, function: Function, arguments: Arguments, seed: int = 0) -> CallOutcome:
     return runner.run(function.name, [attempt(function, arguments, TURNS, seed=seed)])[0]
 
 
-def parts_of(runner: Runner, function: Function, arguments: Arguments, after: Observed) -> list[Part]:
+def parts_of(
+    runner: SolutionRunner, function: Function, arguments: Arguments, after: Observed
+) -> list[ResultPart]:
     """What it returned, and then what differs from the same call without its last step."""
     call = function.calls[0]
     setup = [line for line in call.code.split("\n") if line.startswith(("agent = ", "hold(", "for _step"))]
     unrun = call._replace(code="\n".join([*setup, "[]"]))
     outcome = observe(runner, function._replace(calls=[unrun]), arguments)
     before = Observed(*outcome.value) if outcome.status == "returned" else Observed(None, {}, {}, None)
-    returned = [] if after.result is None else [Part(None, False, after.result)]
+    returned = [] if after.result is None else [ResultPart(None, False, after.result)]
     if isinstance(after.result, tuple):
-        returned = [Part(i, False, value) for i, value in enumerate(after.result)]
+        returned = [ResultPart(i, False, value) for i, value in enumerate(after.result)]
     elif isinstance(after.result, dict) and all(str(key).isidentifier() for key in after.result):
-        returned += [Part(key, False, value) for key, value in after.result.items()]
+        returned += [ResultPart(key, False, value) for key, value in after.result.items()]
     now, then = after.attributes | after.arguments, before.attributes | before.arguments
-    return returned + [Part(name, True, x) for name, x in now.items() if repr(x) != repr(then.get(name))]
+    return returned + [
+        ResultPart(name, True, x) for name, x in now.items() if repr(x) != repr(then.get(name))
+    ]
 
 
-def with_results(declared: Declared, result: Any, parts: Sequence[Part], words: Sequence[str]) -> Declared:
+def with_results(
+    declared: Declared, result: Any, parts: Sequence[ResultPart], words: Sequence[str]
+) -> Declared:
     changes = {str(part.key): word for part, word in zip(parts, words) if part.changed}
     given = {part.key: word for part, word in zip(parts, words) if not part.changed}
     returns: Any = given.get(None, IGNORED)

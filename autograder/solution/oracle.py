@@ -15,12 +15,12 @@ from autograder.code.declaring.drawing import Unsuitable
 from autograder.code.declaring.names import mapped, named
 from autograder.code.judge.data import Answer, Entries
 from autograder.code.judge.plain import flattened
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from autograder.solution.clues import speaks_of_chance
 from autograder.solution.demanding import MARGIN, SOLUTIONS_DRAWS, is_exact
-from autograder.solution.driver import Attempt
+from autograder.solution.driver import SolutionCall
 from autograder.solution.probing import attempt
-from autograder.solution.running import Runner
+from autograder.solution.running import SolutionRunner
 
 TURNS = 100_000
 NUDGE = 1e-4  # Far more than rounding, which must never decide a choice, and far less than a drawn gap.
@@ -87,7 +87,7 @@ def _jumps(one: Any, other: Any, scale: float) -> bool:
     return not abs(one - other) <= STEADY * NUDGE * scale
 
 
-def _entries(outcome: Outcome) -> Entries:
+def _entries(outcome: CallOutcome) -> Entries:
     if outcome.status != "returned" or outcome.value is None:
         raise Unsuitable
     if isinstance(outcome.value, dict) and Noted.KEY in outcome.value:
@@ -99,8 +99,8 @@ def _entries(outcome: Outcome) -> Entries:
 
 
 def _with_ties_broken(
-    function: Function, runner: Runner, arguments: Arguments, nudges: bool = True, leans: bool = True
-) -> list[Attempt]:
+    function: Function, runner: SolutionRunner, arguments: Arguments, nudges: bool = True, leans: bool = True
+) -> list[SolutionCall]:
     chooses = _CHOOSES.search(runner.source.without_demos)
     tilts = (False, True) if chooses and "model" in function.algorithm.roles else (False,)
     moved = [nudged(function, arguments, sign, tilt) for tilt in tilts for sign in (1, -1) if nudges]
@@ -109,10 +109,10 @@ def _with_ties_broken(
     return attempts + [attempt(function, arguments, TURNS)._replace(side=side) for side in sides]
 
 
-def _shares(function: Function, runner: Runner, arguments: Arguments) -> Answer:
+def _shares(function: Function, runner: SolutionRunner, arguments: Arguments) -> Answer:
     """A rare value may come or not. A case in which a tie-break moves a share by much is unfair."""
 
-    def drawing(each: Attempt, draws: int) -> Attempt:
+    def drawing(each: SolutionCall, draws: int) -> SolutionCall:
         return each._replace(call=each.call._replace(draws=draws, rarest=0.002), turns=200 * draws)
 
     attempts = [drawing(attempt(function, arguments, TURNS), SOLUTIONS_DRAWS)]
@@ -130,7 +130,7 @@ def _shares(function: Function, runner: Runner, arguments: Arguments) -> Answer:
     return Answer(judged, dict.fromkeys(shares.keys() - judged.keys()), slack=MARGIN)
 
 
-def answering(function: Function, runner: Runner, ties: str = "") -> Callable[..., Answer]:
+def answering(function: Function, runner: SolutionRunner, ties: str = "") -> Callable[..., Answer]:
     """Cases on which the solution fails are unfair, and so is any entry that rests on a tie.
 
     With a rule for `ties`, those that no rounding can blur are judged.

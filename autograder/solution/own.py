@@ -13,11 +13,11 @@ from autograder.solution.clues import code_of, iterates, speaks_of_chance, weigh
 from autograder.solution.declared import compiled
 from autograder.solution.entry import EXACT, UNORDERED, Declared
 from autograder.solution.notation import UNKNOWN
-from autograder.solution.observing import Observed, Part, Settled, observe, parts_of, with_results
+from autograder.solution.observing import Observed, ResultPart, Settled, observe, parts_of, with_results
 from autograder.solution.oracle import REPEATS, TURNS, answering, nudged
 from autograder.solution.probing import QUICK, attempt
 from autograder.solution.proposals import BUILT_IN_TOLERANCE
-from autograder.solution.running import Runner
+from autograder.solution.running import SolutionRunner
 
 HowOften = Literal["always", "mostly", "seldom"]  # It must run on the drawn cases.
 Runs = Sequence[tuple[Arguments, Observed]]
@@ -42,14 +42,16 @@ class SometimesMisfits(DoesNotRun):
     """As it would if an argument had the wrong length or sign. Other shapes are tried first."""
 
 
-def _has_no_choice(runner: Runner, function: Function, runs: Runs) -> bool:
+def _has_no_choice(runner: SolutionRunner, function: Function, runs: Runs) -> bool:
     """numpy's argmax of a single number is 0, so a part that is always 0 shows that an axis is missing."""
     results = [seen.result for _, seen in runs if isinstance(seen.result, tuple)]
     is_always_0 = any(all(type(x) is int and x == 0 for x in part) for part in zip(*results))
     return is_always_0 and bool(re.search(r"argm[ai][xn]", code_of(runner.source, function.name)))
 
 
-def _runs(runner: Runner, function: Function, how_often: HowOften) -> list[tuple[Arguments, Observed]]:
+def _runs(
+    runner: SolutionRunner, function: Function, how_often: HowOften
+) -> list[tuple[Arguments, Observed]]:
     cases = [named(each, function.setting.namings[0]) for each in probing.draws(function, QUICK * 4)]
     for outcome in runner.run(function.name, [attempt(function, case, QUICK_TURNS) for case in cases[:1]]):
         if outcome.status != "returned":
@@ -68,7 +70,7 @@ def _runs(runner: Runner, function: Function, how_often: HowOften) -> list[tuple
     return runs
 
 
-def _built_in_tolerance(runner: Runner, function: Function) -> str:
+def _built_in_tolerance(runner: SolutionRunner, function: Function) -> str:
     """Where it iterates with no tolerance from us, its result is only near the true one. Otherwise empty."""
     roles, code = set(function.algorithm.roles), code_of(runner.source, function.name)
     if _plays(function) or "tolerance" in roles:
@@ -85,7 +87,7 @@ def _plays(function: Function) -> bool:
     return any("environment(" in text for text in function.calls[0].given.values())
 
 
-def _variety(runner: Runner, function: Function, runs: Runs) -> list[int]:
+def _variety(runner: SolutionRunner, function: Function, runs: Runs) -> list[int]:
     """For each case, the most values that an entry takes when it is run again. No case has a tie to draw."""
     repeats, found = REPEATS if speaks_of_chance(runner.source, function.name) else 2, []
     for case, _ in runs:
@@ -98,7 +100,7 @@ def _variety(runner: Runner, function: Function, runs: Runs) -> list[int]:
 
 
 def _sampled(
-    runner: Runner, declared: Declared, function: Function, variety: Sequence[int]
+    runner: SolutionRunner, declared: Declared, function: Function, variety: Sequence[int]
 ) -> Declared | None:
     """If it has few enough results to count how often each comes. Small numbers keep them few and likely."""
     learns = _plays(function) and {"step_size", "epsilon"} & set(function.algorithm.roles)
@@ -115,7 +117,9 @@ def _sampled(
     return declared.rewritten(for_sampling)._replace(random=True)
 
 
-def _counts_sweeps(runner: Runner, function: Function, case: Arguments, seen: Observed, part: Part) -> bool:
+def _counts_sweeps(
+    runner: SolutionRunner, function: Function, case: Arguments, seen: Observed, part: ResultPart
+) -> bool:
     """A count of sweeps, or their history, depends on the order of the updates, which students choose."""
     by_role: dict[str, Any] = dict(zip(function.algorithm.roles, case))
     if "tolerance" not in by_role:
@@ -135,7 +139,7 @@ def _counts_sweeps(runner: Runner, function: Function, case: Arguments, seen: Ob
     return is_a_count or flattened(before).keys() != flattened(after).keys()
 
 
-def _judged_parts(runner: Runner, function: Function, runs: Runs, in_place: bool) -> list[Part]:
+def _judged_parts(runner: SolutionRunner, function: Function, runs: Runs, in_place: bool) -> list[ResultPart]:
     found = {(p.key, p.changed): p for case, seen in runs for p in parts_of(runner, function, case, seen)}
     first, parts = runs[0][1], [part for part in found.values() if part.value is not None]
     if first.result is not None and not in_place:  # It may use its arguments as scratch space.
@@ -148,7 +152,7 @@ def _judged_parts(runner: Runner, function: Function, runs: Runs, in_place: bool
     return [part for part in parts if not _counts_sweeps(runner, function, *runs[0], part)]
 
 
-def _word(runner: Runner, function: Function, runs: Runs, part: Part) -> str:
+def _word(runner: SolutionRunner, function: Function, runs: Runs, part: ResultPart) -> str:
     is_listed = isinstance(part.value, list) or (
         isinstance(part.value, dict) and any(isinstance(value, list) for value in part.value.values())
     )
@@ -157,7 +161,7 @@ def _word(runner: Runner, function: Function, runs: Runs, part: Part) -> str:
     return UNORDERED if not part.changed and (is_a_set or is_said) else EXACT
 
 
-def _varies(runner: Runner, declared: Declared) -> bool:
+def _varies(runner: SolutionRunner, declared: Declared) -> bool:
     function, answers = compiled(declared), set[str]()
     solve = answering(function, runner, declared.ties)
     for arguments in probing.draws(function, QUICK * 8):
@@ -168,7 +172,9 @@ def _varies(runner: Runner, declared: Declared) -> bool:
     return False
 
 
-def settle_own(runner: Runner, declared: Declared, in_place: bool, how_often: HowOften = "mostly") -> Settled:
+def settle_own(
+    runner: SolutionRunner, declared: Declared, in_place: bool, how_often: HowOften = "mostly"
+) -> Settled:
     function = compiled(declared, trying=True)
     is_told = "tolerance" in function.algorithm.roles and "tolerance" not in declared.fixed
     if is_told and not iterates(runner.source, function.name):

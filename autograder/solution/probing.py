@@ -13,7 +13,7 @@ from autograder.code.judge.data import Case, Suite
 from autograder.code.replay.building import drawn_cases
 from autograder.code.suite.cases import make_case
 from autograder.code.suite.predicting import predictor_for
-from autograder.solution.driver import Attempt
+from autograder.solution.driver import SolutionCall
 from autograder.solution.mutating import Mutation
 
 FIRST, QUICK = [ORDINARY], [ORDINARY] * 3
@@ -52,8 +52,8 @@ def probes(function: Function, themes: Sequence[Theme]) -> list[Case]:
 
 def attempt(
     function: Function, arguments: Arguments, turns: int, mutation: Mutation | None = None, seed: int = 0
-) -> Attempt:
-    return Attempt(function.calls[0], dict(zip(function.parameters, arguments)), turns, mutation, seed)
+) -> SolutionCall:
+    return SolutionCall(function.calls[0], dict(zip(function.parameters, arguments)), turns, mutation, seed)
 
 
 def mistakes_made(function: Function, results: Sequence[Result]) -> dict[str, str]:

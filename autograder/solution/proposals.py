@@ -11,7 +11,7 @@ from autograder.solution.clues import code_of
 from autograder.solution.declared import STEPPED, needed_roles, roles_given
 from autograder.solution.doubting import own_guesses
 from autograder.solution.entry import CLASS, EXACT, LIKE, OWN_ALGORITHM, Declared
-from autograder.solution.guessing import CAP, Context, Guess
+from autograder.solution.guessing import CAP, Guess, Surroundings
 from autograder.solution.hints import BY_DEFAULT, BY_NAME, UNHINTED, hint, snake
 from autograder.solution.loops import steps_of
 from autograder.solution.notation import ENVIRONMENTS, LEFT_OUT, PAYOUTS, UNKNOWN, Argument, read_argument
@@ -85,10 +85,10 @@ def _argument(slot: Slot, text: str) -> Argument:
     return Argument("") if text == LEFT_OUT or slot.place[-1] == CLASS else read_argument(text)
 
 
-class Search:
+class GuessSearch:
     """Tries every choice of guesses whose costs add up to a total, for one total after another."""
 
-    def __init__(self, source: SolutionFile, name: str, context: Context) -> None:
+    def __init__(self, source: SolutionFile, name: str, context: Surroundings) -> None:
         self.source, self.name, self.context = source, name, context
         self.slot_lists = slot_lists(source, name, context)
         self.steps = 0

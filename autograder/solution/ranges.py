@@ -10,7 +10,7 @@ from itertools import islice, product
 from autograder.code.judge.plain import flattened
 from autograder.solution.demos import are_distributions, are_rising, are_whole, depth, numbers_in
 from autograder.solution.flows import ONE_NUMBER, POSITIVE, SIZE, SQUARE
-from autograder.solution.guessing import Context, Guess, containers_of, spelled_tuples
+from autograder.solution.guessing import Guess, Surroundings, containers_of, spelled_tuples
 from autograder.solution.hints import (
     AXIS_NAMES,
     UNHINTED,
@@ -87,7 +87,7 @@ def _written(low: float, high: float) -> str:
     return f"{float(f'{low:.3g}')!r}..{float(f'{high:.3g}')!r}"
 
 
-def stated_span(clues: Clues, context: Context) -> str:
+def stated_span(clues: Clues, context: Surroundings) -> str:
     """Students may rely on it. A Bernoulli arm pays 0 or 1, and its mean lies between."""
     if span := span_in(clues.name, context.said):
         return span
@@ -141,7 +141,7 @@ def _index_names(clues: Clues) -> tuple[list[str], int]:
     return max([said, *used], key=len), max(least, len(said))
 
 
-def _axes(clues: Clues, context: Context) -> Iterator[Guess]:
+def _axes(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     names, least = _index_names(clues)
     is_said = len(axes_in(clues.described) or indices_in(clues.described)) >= least
     sizes = [str(context.sizes.get(name, name)) for name in axes_in(clues.described) or ()]
@@ -167,7 +167,7 @@ def is_of_indices(clues: Clues) -> bool:
     return any(each.is_index or each.holds_indices for each in clues.with_items())
 
 
-def _contents(clues: Clues, context: Context) -> Iterator[Guess]:
+def _contents(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     """Each has {} where its axes go."""
     name, words, seen = snake(clues.name), _words(clues), numbers_in(clues.examples)
     chances = "sparse distribution{}" if _MAY_BE_ZERO.search(context.said) else "distribution{}"
@@ -228,7 +228,7 @@ def _contents(clues: Clues, context: Context) -> Iterator[Guess]:
         yield from [Guess(cost + 3, "numbers{} in 0.1..0.9")] if _is_signed(clues) else []
 
 
-def _containers(clues: Clues, context: Context, axes: str) -> dict[str, int]:
+def _containers(clues: Clues, context: Surroundings, axes: str) -> dict[str, int]:
     """Where nothing says which, one row of numbers that the solution never computes with is a list."""
     is_numeric = clues.is_in_arithmetic or "," in axes or axes_in(clues.described)
     costs = containers_of(clues, context if is_numeric else context._replace(container="list"))
@@ -242,7 +242,7 @@ def _containers(clues: Clues, context: Context, axes: str) -> dict[str, int]:
     return {"": 0, " as array": 1} if likeliest == "list" else {f" as {likeliest}": 0}
 
 
-def _tables(clues: Clues, context: Context) -> Iterator[Guess]:
+def _tables(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     if (clues.item and clues.item.unpacked) or _has_words(clues.examples):
         return  # Its items are records or words, which no table of numbers is like.
     is_nested = any(levels[1:] for levels in clues.indexings)
@@ -269,7 +269,7 @@ def _around(value: float) -> str:
     return _written(*sorted((value / 2, highest))) if value else "0.0..1.0"
 
 
-def _number(clues: Clues, context: Context, plays: bool) -> Guess:
+def _number(clues: Clues, context: Surroundings, plays: bool) -> Guess:
     name, value = snake(clues.name), default_number(clues)
     example = next((each for each in clues.examples if isinstance(each, int | float)), None)
     if isinstance(value, bool) or isinstance(example, bool) or clues.annotation == "bool":
@@ -324,7 +324,7 @@ def _number(clues: Clues, context: Context, plays: bool) -> Guess:
     return Guess(1 if is_an_amount else UNEXPLAINED, _span(clues))
 
 
-def _tuple_of_numbers(clues: Clues, context: Context) -> str:
+def _tuple_of_numbers(clues: Clues, context: Surroundings) -> str:
     """Of a fixed length, since students may take it apart."""
     values = [getattr(each, "value", None) for each in getattr(clues.default, "elts", ())]
     if values and all(type(x) in (int, float) for x in values):
@@ -360,7 +360,7 @@ def _along_an_axis(clues: Clues) -> Iterator[Guess]:
         yield from (Guess(2 * cost + dearer, f"index of {axis}") for axis, cost in costs.items())
 
 
-def _remembered(clues: Clues, context: Context) -> Iterator[Guess]:
+def _remembered(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     """Dyna's model."""
     is_by_pair = re.search(r"\(s\w*, ?a\w*\)", clues.described) or any(
         len(x[0]) == 2 for x in clues.indexings
@@ -371,7 +371,7 @@ def _remembered(clues: Clues, context: Context) -> Iterator[Guess]:
                 yield Guess(0, f"steps[s, a] of ({', '.join(fields)})")
 
 
-def _words_for(clues: Clues, context: Context) -> list[object]:
+def _words_for(clues: Clues, context: Surroundings) -> list[object]:
     """With the others that are quoted beside them, since the last is only an `else` in the code."""
     default = getattr(clues.default, "value", None)
     known = [*clues.compared, *[default] * isinstance(default, str)]
@@ -381,7 +381,7 @@ def _words_for(clues: Clues, context: Context) -> list[object]:
     return [*known, *(word for words in quoted if set(words) & set(known) for word in words)]
 
 
-def sure_ranges(clues: Clues, context: Context) -> list[Guess]:
+def sure_ranges(clues: Clues, context: Surroundings) -> list[Guess]:
     """Those that rule out our roles: the file's own states and actions are not ours."""
     if clues.options:
         return list(_one_of(clues.options, 0))
@@ -418,7 +418,7 @@ def _one_of(options: Sequence[object], cost: int) -> Iterator[Guess]:
         yield Guess(cost, text)
 
 
-def own_ranges(clues: Clues, context: Context, plays: bool) -> Iterator[Guess]:
+def own_ranges(clues: Clues, context: Surroundings, plays: bool) -> Iterator[Guess]:
     """A function that `plays` in an environment has only a few episodes there."""
     default = getattr(clues.default, "value", None)
     is_plural = (clues.is_reduced or is_plural_name(clues.name)) and ONE_NUMBER not in clues.must_be

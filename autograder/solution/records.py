@@ -10,7 +10,7 @@ from autograder.solution.source import SolutionFile
 from autograder.solution.uses import spelling
 
 
-class Record(NamedTuple):
+class RecordShape(NamedTuple):
     names: Sequence[str]
     is_dict: bool = False
 
@@ -29,18 +29,20 @@ class Record(NamedTuple):
         return f"{{{listed}}}" if self.is_dict else f"({listed})"
 
 
-def _declared(source: SolutionFile) -> Iterator[Record]:
+def _declared(source: SolutionFile) -> Iterator[RecordShape]:
     for node in ast.walk(source.tree):
         if isinstance(node, ast.Call) and spelling(node.func).endswith("namedtuple") and node.args[1:]:
-            yield Record(re.findall(r"\w+", ast.unparse(node.args[1])))
+            yield RecordShape(re.findall(r"\w+", ast.unparse(node.args[1])))
         elif isinstance(node, ast.ClassDef):
-            yield Record([spelling(each.target) for each in node.body if isinstance(each, ast.AnnAssign)])
+            yield RecordShape(
+                [spelling(each.target) for each in node.body if isinstance(each, ast.AnnAssign)]
+            )
         elif isinstance(node, ast.Dict):
             keys = [getattr(key, "value", None) for key in node.keys]
-            yield Record([key if isinstance(key, str) else "" for key in keys], is_dict=True)
+            yield RecordShape([key if isinstance(key, str) else "" for key in keys], is_dict=True)
 
 
-def _read(source: SolutionFile) -> Iterator[Record]:
+def _read(source: SolutionFile) -> Iterator[RecordShape]:
     """All that is read of each variable, as in `step.reward` or `step["reward"]`."""
     found: dict[tuple[str, bool], dict[str, None]] = {}
     for node in ast.walk(source.tree):
@@ -48,10 +50,10 @@ def _read(source: SolutionFile) -> Iterator[Record]:
             found.setdefault((ast.unparse(node.value), False), {})[node.attr] = None
         elif isinstance(node, ast.Subscript) and isinstance(key := getattr(node.slice, "value", None), str):
             found.setdefault((ast.unparse(node.value), True), {})[key] = None
-    yield from (Record(list(names), is_dict) for (_, is_dict), names in found.items())
+    yield from (RecordShape(list(names), is_dict) for (_, is_dict), names in found.items())
 
 
-def records_of(source: SolutionFile) -> list[Record]:
+def records_of(source: SolutionFile) -> list[RecordShape]:
     """A declared one comes first: students may read a field that the solution does not."""
     declared = list(_declared(source))
     rest = [

@@ -15,8 +15,8 @@ from autograder.base.limits import Limits
 from autograder.code.calling.interface import Call, Interface, split_name
 from autograder.sandbox import NoWalls, Sandbox, require_walls
 from autograder.sandbox.intake import open_upload
-from autograder.sandbox.protocol import Batch, Outcome, Program
-from autograder.solution.driver import Attempt
+from autograder.sandbox.protocol import Batch, CallOutcome, Program
+from autograder.solution.driver import SolutionCall
 from autograder.solution.source import SolutionFile, outside_modules
 
 CALL_SECONDS = 5.0
@@ -25,7 +25,7 @@ _LIMITS = Limits(memory_mb=2000, deadline_seconds=3600)
 _FILE = "instructor_solution.py"
 
 
-class Runner:
+class SolutionRunner:
     """It starts when it is first needed, and afresh in a forked process."""
 
     def __init__(self, source: SolutionFile, interface: Interface) -> None:
@@ -56,8 +56,8 @@ class Runner:
     def notes(self) -> list[str]:
         return [note.replace(_FILE, self.source.path.name) for note in self._sandbox().notes]
 
-    def run(self, name: str, attempts: Sequence[Attempt]) -> list[Outcome]:
-        outcomes: list[Outcome] = []
+    def run(self, name: str, attempts: Sequence[SolutionCall]) -> list[CallOutcome]:
+        outcomes: list[CallOutcome] = []
         self.calls += len(attempts)
         while rest := attempts[len(outcomes) :]:  # A batch ends with a crash, and the rest are sent again.
             calls = [pickle.dumps((attempt,)) for attempt in rest]
@@ -71,17 +71,19 @@ class Runner:
 
     def demos(self, name: str) -> Any:
         """What the file's demos pass to each parameter. `name` is any of its functions."""
-        call = Attempt(Call("recorded_demos(text)"), {"text": self.source.text}, 0)
+        call = SolutionCall(Call("recorded_demos(text)"), {"text": self.source.text}, 0)
         (outcome,) = self.run(name, [call])
         return outcome.value if outcome.status == "returned" else {}
 
-    def _counted(self, outcome: Outcome, attempt: Attempt) -> Outcome:
+    def _counted(self, outcome: CallOutcome, attempt: SolutionCall) -> CallOutcome:
         if outcome.status == "returned":
             self.turns += outcome.value[0]
             return outcome._replace(value=outcome.value[1])
         if outcome.error == "OutOfTurns":
             self.turns += attempt.turns
-            return Outcome("timeout", detail=f"It had not ended after {attempt.turns:,} turns of its loops.")
+            return CallOutcome(
+                "timeout", detail=f"It had not ended after {attempt.turns:,} turns of its loops."
+            )
         return outcome._replace(detail=outcome.detail.replace(_FILE, self.source.path.name))
 
 

@@ -19,8 +19,8 @@ from autograder.solution.clues import (
     unpackings,
     weighs_chances,
 )
-from autograder.solution.entry import CLASS, LIKE, SECTIONS, THEIRS, Declared, Place
-from autograder.solution.guessing import Context, Guess, guesses
+from autograder.solution.entry import CLASS, LIKE, SECTIONS, THEIRS, Declared, YamlPlace
+from autograder.solution.guessing import Guess, Surroundings, guesses
 from autograder.solution.hints import BY_DEFAULT, BY_NAME, default_number, field_of, hint, snake
 from autograder.solution.notation import ENVIRONMENTS
 from autograder.solution.records import records_of
@@ -35,12 +35,12 @@ _PLAYED_ATTRIBUTES = _GYM_ATTRIBUTES | {"reset", "step", "render", "seed", "clos
 
 
 class Slot(NamedTuple):
-    place: Place
+    place: YamlPlace
     clues: Clues | None  # None where the line is settled.
     guesses: Sequence[Guess]
 
 
-def context_of(source: SolutionFile, name: str, earlier: dict[str, str]) -> Context:
+def context_of(source: SolutionFile, name: str, earlier: dict[str, str]) -> Surroundings:
     uses_numpy = bool(names_read(source.definitions[name.partition(".")[0]]) & {"np", "numpy"})
     has_dicts = bool(re.search(r"\{\w+: |dict\b|\.items\(|\.get\(", source.without_demos))
     in_file = (
@@ -49,7 +49,7 @@ def context_of(source: SolutionFile, name: str, earlier: dict[str, str]) -> Cont
     parameters = parameter_clues(source, name)
     read = names_bound(source.needed_by([name.partition(".")[0]]))
     numbers = [x for clues in parameters for x in (default_number(clues), *clues.examples) if type(x) is int]
-    return Context(
+    return Surroundings(
         "array" if uses_numpy else in_file,
         unpackings(source, name),
         earlier,
@@ -107,7 +107,9 @@ def _attributes(source: SolutionFile, clues: Clues) -> dict[str, Clues]:
     return {name: each for name, each in found.items() if name not in ("unwrapped", "env")} | clues.attributes
 
 
-def _object_slots(source: SolutionFile, place: Place, clues: Clues, context: Context) -> Iterator[list[Slot]]:
+def _object_slots(
+    source: SolutionFile, place: YamlPlace, clues: Clues, context: Surroundings
+) -> Iterator[list[Slot]]:
     def settled(key: str, text: str) -> Slot:
         return Slot((*place, key), None, [Guess(0, text)])
 
@@ -179,7 +181,7 @@ def _as_used(field: Clues, use: Clues | None) -> Clues:
     )
 
 
-def _slots(source: SolutionFile, place: Place, clues: Clues, context: Context) -> list[list[Slot]]:
+def _slots(source: SolutionFile, place: YamlPlace, clues: Clues, context: Surroundings) -> list[list[Slot]]:
     """The ways to describe one parameter: as a whole, or as an object with several lines."""
     is_generator = hint("generator", clues) < BY_DEFAULT
     fields = [field_of(name) for name in clues.attributes]
@@ -197,7 +199,7 @@ def _slots(source: SolutionFile, place: Place, clues: Clues, context: Context) -
     return [[Slot(place, clues, guesses(clues, context))]]
 
 
-def slot_lists(source: SolutionFile, name: str, context: Context) -> list[list[Slot]]:
+def slot_lists(source: SolutionFile, name: str, context: Surroundings) -> list[list[Slot]]:
     owner = name.rpartition(".")[0]
     sections = {"arguments": parameter_clues(source, name)}
     if isinstance(source.definitions[name], ast.ClassDef):

@@ -14,9 +14,9 @@ from typing import Any
 
 from autograder.base.errors import UploadError, UsageError
 from autograder.sandbox.intake.contents import CodeFile
-from autograder.sandbox.intake.listing import Entry
+from autograder.sandbox.intake.listing import UploadedFile
 
-Definition = ast.FunctionDef | ast.ClassDef
+DefinitionNode = ast.FunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
 
 
@@ -38,7 +38,7 @@ def names_read(node: ast.AST) -> set[str]:
 def names_bound(statements: Iterable[ast.AST]) -> set[str]:
     names: set[str] = set()
     for node in statements:
-        if isinstance(node, Definition):
+        if isinstance(node, DefinitionNode):
             names.add(node.name)
         elif isinstance(node, Import):
             names |= {(alias.asname or alias.name).partition(".")[0] for alias in node.names}
@@ -75,7 +75,7 @@ def parameters_of(function: ast.FunctionDef | ast.Lambda) -> list[tuple[ast.arg,
 class SolutionFile:
     def __init__(self, path: Path, content: bytes) -> None:
         self.path, self.content = path, content
-        self.file = CodeFile(Entry(PurePosixPath(path.name), len(content), lambda: content))
+        self.file = CodeFile(UploadedFile(PurePosixPath(path.name), len(content), lambda: content))
         self.demos: Mapping[str, Mapping[str, Sequence[tuple[Any, bool]]]] = {}  # Once they have been run.
 
     @classmethod
@@ -192,10 +192,10 @@ class SolutionFile:
             raise UsageError(f"{self.path}{place}: this is not valid Python 3: {error.args[0]}.") from None
 
     @cached_property
-    def definitions(self) -> dict[str, Definition]:
+    def definitions(self) -> dict[str, DefinitionNode]:
         """Functions, classes and `Class.method`s. As in Python, the last of a name wins."""
-        top = {node.name: node for node in self.tree.body if isinstance(node, Definition)}
-        found: dict[str, Definition] = {}
+        top = {node.name: node for node in self.tree.body if isinstance(node, DefinitionNode)}
+        found: dict[str, DefinitionNode] = {}
         for name, node in top.items():
             found[name] = node
             if isinstance(node, ast.ClassDef):
@@ -238,7 +238,7 @@ class SolutionFile:
         return [kept[i] for i in sorted(kept)]
 
     def _is_replaced(self, statement: ast.stmt) -> bool:
-        return isinstance(statement, Definition) and self.definitions[statement.name] is not statement
+        return isinstance(statement, DefinitionNode) and self.definitions[statement.name] is not statement
 
     @cached_property
     def without_demos(self) -> str:
@@ -266,7 +266,7 @@ class SolutionFile:
 
 def _makes(statement: ast.stmt) -> set[str]:
     """Only imports, definitions and assignments count: a loop or a call at the top is a demo."""
-    if is_import(statement) or isinstance(statement, Definition | ast.Assign | ast.AnnAssign):
+    if is_import(statement) or isinstance(statement, DefinitionNode | ast.Assign | ast.AnnAssign):
         return names_bound([statement])
     return set()
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from autograder.solution.source import (
-    Definition,
+    DefinitionNode,
     SolutionFile,
     is_import,
     modules_in,
@@ -55,13 +55,13 @@ class Starter:
         return name not in self.graded and (name in self.given or name.partition(".")[0] in self.given)
 
     def _for_students(self, statement: ast.stmt) -> ast.stmt | None:
-        if isinstance(statement, Definition):
+        if isinstance(statement, DefinitionNode):
             is_last = self.source.definitions[statement.name] is statement
             return self._definition(statement, statement.name) if is_last else None
         is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
         return statement if is_assignment and names_bound([statement]) & set(self.given) else None
 
-    def _definition(self, node: Definition, name: str) -> ast.stmt | None:
+    def _definition(self, node: DefinitionNode, name: str) -> ast.stmt | None:
         has_graded = any(each == name or each.startswith(f"{name}.") for each in self.graded)
         if not has_graded:
             return node if self._is_given(name) else None
@@ -91,7 +91,7 @@ class Starter:
         stub.body = [ast.Expr(ast.Constant(doc))] if (doc := self._docstring(node)) else []
         return self._emptied(stub)
 
-    def _emptied(self, stub: Definition) -> ast.stmt:
+    def _emptied(self, stub: DefinitionNode) -> ast.stmt:
         """A default or decorator that is one of the withheld helpers goes too."""
         withheld = names_bound(s for s in self.source.tree.body if not is_import(s)) - {
             *self.given,
@@ -106,7 +106,7 @@ class Starter:
         stub.body.append(ast.Raise(ast.Name("NotImplementedError", ast.Load())))
         return stub
 
-    def _docstring(self, node: Definition | ast.Module) -> str:
+    def _docstring(self, node: DefinitionNode | ast.Module) -> str:
         """Without any paragraph that opens as a note for staff."""
         raw = ast.get_docstring(node, clean=False) or ""
         paragraphs = re.split(r"\n[ \t]*\n", raw)

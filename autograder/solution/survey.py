@@ -17,7 +17,7 @@ from autograder.solution.loops import steps_of
 from autograder.solution.matching import Matcher
 from autograder.solution.observing import Settled
 from autograder.solution.rereading import reread, with_other_containers
-from autograder.solution.running import Runner
+from autograder.solution.running import SolutionRunner
 from autograder.solution.slots import model_class, solves
 from autograder.solution.source import (
     SolutionFile,
@@ -221,7 +221,7 @@ def survey(source: SolutionFile) -> Survey:
         )
     given, packages = _given(source, names, models), _packages(source, names)
     classes = "\n".join(map(ast.unparse, source.needed_by(models)))
-    runner = Runner(source, Interface(INTERFACE, {}, support=support(classes), packages=packages))
+    runner = SolutionRunner(source, Interface(INTERFACE, {}, support=support(classes), packages=packages))
     source.demos = runner.demos(names[0])
     earlier: dict[str, str] = {}
     found: dict[str, tuple[Matcher, Settled]] = {}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from autograder.solution.entry import OWN_ALGORITHM, Declared, Given
+from autograder.solution.entry import OWN_ALGORITHM, Declared, ShapeText
 from autograder.solution.notation import LEFT_OUT
 
 _UPDATES = ("q_learning_update", "sarsa_update", "expected_sarsa_update")
@@ -29,7 +29,7 @@ class Teaching(NamedTuple):
 
 
 def _call(method: Declared) -> str:
-    given: Sequence[Given] = list(method.arguments.values())
+    given: Sequence[ShapeText] = list(method.arguments.values())
     while given and given[-1] == LEFT_OUT:
         given = given[:-1]
     passed = [_PASSED.get(str(text), "") for text in given]

@@ -22,7 +22,7 @@ _PARTS = {
 _WALLS = ("#", "%", None)
 
 
-class World(NamedTuple):
+class FileWorld(NamedTuple):
     """What the constants that a function reads say of the problem."""
 
     states: Sequence[Any] = ()
@@ -30,7 +30,7 @@ class World(NamedTuple):
     is_read: bool = False  # It reads some table of the file's.
 
 
-def world_of(source: SolutionFile, name: str) -> World:
+def world_of(source: SolutionFile, name: str) -> FileWorld:
     needed = source.needed_by([name.partition(".")[0]])
     read = names_bound(node for node in needed if isinstance(node, ast.Assign | ast.AnnAssign))
     tables = [each for each in read if not isinstance(source.constants.get(each), int | float | str)]
@@ -54,10 +54,10 @@ def world_of(source: SolutionFile, name: str) -> World:
 
     states = listed(r"(all_)?states|s", r"(n|num)_?(s|states)")
     actions = listed(r"(all_)?(actions|moves|directions|dirs|deltas)|a", r"(n|num)_?(a|actions)")
-    return World(states, actions, bool(set(tables) - source.named_tuples.keys()))
+    return FileWorld(states, actions, bool(set(tables) - source.named_tuples.keys()))
 
 
-def in_the_world(clues: Clues, world: World) -> Iterator[str]:
+def in_the_world(clues: Clues, world: FileWorld) -> Iterator[str]:
     """For a table by the file's own states, as its demos or its constants show them."""
     seen = next((each for each in clues.examples if isinstance(each, dict | list) and each), None)
     keys = list(seen) if isinstance(seen, dict) else list(range(len(seen))) if seen else list(world.states)

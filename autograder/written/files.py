@@ -8,10 +8,10 @@ from typing import Any
 
 from autograder.base.text import plain
 from autograder.documents.content import Block, exact, points_text
-from autograder.written.answers import Function
+from autograder.written.answers import CodeAnswer
 from autograder.written.reading.file import STUDENT
 from autograder.written.reading.kind import OneLine, expected, skeleton
-from autograder.written.reading.model import Form
+from autograder.written.reading.model import StoredForm
 from autograder.written.reading.tidying import ANSWER, REASONING
 from autograder.written.sheets.model import Part, WorkedSheet
 
@@ -33,11 +33,11 @@ def parts_of(sheets: Sequence[WorkedSheet]) -> dict[str, Part]:
     return {name: part for sheet in sheets for name, part in sheet.parts.items()}
 
 
-def part_form(part: Part) -> Form:
+def part_form(part: Part) -> StoredForm:
     return {"answer": part.answer.form() if part.answer else None, "prose": part.prose is not None}
 
 
-def forms(sheets: Sequence[WorkedSheet]) -> dict[str, Form]:
+def forms(sheets: Sequence[WorkedSheet]) -> dict[str, StoredForm]:
     """JSON data for `reading.read_answers`. It holds no answer, so it may go into the student kit."""
     return {name: part_form(part) for name, part in parts_of(sheets).items()}
 
@@ -149,9 +149,11 @@ def _json_part(part: Part) -> dict[str, Any]:
     return entry
 
 
-def functions_of(sheets: Sequence[WorkedSheet]) -> dict[str, Function]:
+def functions_of(sheets: Sequence[WorkedSheet]) -> dict[str, CodeAnswer]:
     """The parts that are answered in solution.py, by id."""
-    return {name: part.answer for name, part in parts_of(sheets).items() if isinstance(part.answer, Function)}
+    return {
+        name: part.answer for name, part in parts_of(sheets).items() if isinstance(part.answer, CodeAnswer)
+    }
 
 
 def starter_code(sheets: Sequence[WorkedSheet]) -> str:

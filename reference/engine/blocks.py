@@ -42,7 +42,7 @@ def strong_blocks(successors: Sequence[Sequence[int]]) -> list[list[int]]:
     return blocks
 
 
-class Step(NamedTuple):
+class Pivot(NamedTuple):
     """An unknown to eliminate, with the others that its equation then has, and the equations that have it."""
 
     unknown: int
@@ -50,7 +50,7 @@ class Step(NamedTuple):
     users: set[int]
 
 
-def sparse_steps(rows: Sequence[Iterable[int]], budget: int) -> list[Step] | None:
+def sparse_steps(rows: Sequence[Iterable[int]], budget: int) -> list[Pivot] | None:
     """An order of elimination that keeps rows short (Markowitz, 1957), or None if it is over budget."""
     uses = [set(row) - {i} for i, row in enumerate(rows)]
     used_by: list[set[int]] = [set() for _ in rows]
@@ -70,7 +70,7 @@ def sparse_steps(rows: Sequence[Iterable[int]], budget: int) -> list[Step] | Non
             return None
         cost[k] = -1
         columns, users = uses[k], used_by[k]
-        steps.append(Step(k, columns, users))
+        steps.append(Pivot(k, columns, users))
         for i in users:
             row = uses[i]
             row |= columns

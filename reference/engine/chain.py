@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from reference import radicals
 from reference.engine.blocks import strong_blocks
-from reference.engine.elimination import Equation, solve_block
+from reference.engine.elimination import IntegerEquation, solve_block
 from reference.engine.integers import Arithmetic, Integer, arithmetic, fractions
-from reference.engine.model import Model, over_one_denominator
+from reference.engine.model import CompiledModel, over_one_denominator
 from reference.types import Number
 
 
@@ -42,7 +42,7 @@ class Totals(NamedTuple):
 class Chain:
     """At γ = 1, the policy never leaves a `closed` block. Totals stop at its first state, its root."""
 
-    def __init__(self, model: Model, policy: Sequence[int]) -> None:
+    def __init__(self, model: CompiledModel, policy: Sequence[int]) -> None:
         self.model, self.policy, self.math = model, policy, arithmetic(model.size)
         self.rewards = [model.rewards[row] for row in policy]
         spans = [slice(model.first_outcome[row], model.first_outcome[row + 1]) for row in policy]
@@ -88,7 +88,7 @@ class Chain:
         known = {t: top[t] * (common // bottom[t]) for t in outside}
         rows, constants, scale = [], [], one * self.model.scale
         for i, s in enumerate(block):
-            row: Equation = {i: scale}
+            row: IntegerEquation = {i: scale}
             constant = rewards[s] * common
             for t, weight in zip(self.successors[s], self.weights[s]):
                 if t in known:

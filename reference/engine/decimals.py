@@ -19,7 +19,7 @@ import numpy as np
 
 from reference.engine.floats import FloatModel, ratios
 from reference.engine.loops import merged
-from reference.engine.model import Model
+from reference.engine.model import CompiledModel
 from reference.engine.settling import Settler
 from reference.errors import TooLarge
 
@@ -33,7 +33,7 @@ class Bounded(NamedTuple):
     may_be_best: list[bool]  # For each row.
 
 
-def within(model: Model, tolerance: Fraction) -> Bounded:
+def within(model: CompiledModel, tolerance: Fraction) -> Bounded:
     horizon = 1 / (1 - model.gamma) if model.gamma < 1 else 1
     one = 1 << (SPARE_BITS + ceil(horizon / tolerance).bit_length())
     allowed = floor(tolerance * one)
@@ -48,7 +48,7 @@ def within(model: Model, tolerance: Fraction) -> Bounded:
 
 
 class _Problem:
-    def __init__(self, model: Model, one: int) -> None:
+    def __init__(self, model: CompiledModel, one: int) -> None:
         self.model, self.one, self.settler = model, one, Settler(FloatModel(model))
         scaled = {r: floor(r * Fraction(one, model.unit)) for r in model.distinct_rewards}
         self.rewards = model.by_reward(scaled)

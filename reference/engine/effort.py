@@ -6,10 +6,10 @@ so a model is refused on every machine or on none.
 
 from math import log2
 
-from reference.engine.blocks import Step, sparse_steps
+from reference.engine.blocks import Pivot, sparse_steps
 from reference.engine.chain import Chain
 from reference.engine.elimination import MAX_DENSE, sparse_budget
-from reference.engine.model import Model
+from reference.engine.model import CompiledModel
 from reference.errors import TooMuchWork
 from reference.radicals import terms
 
@@ -45,7 +45,7 @@ class Budget:
         self.spent += seconds
 
 
-def check_sweeps(model: Model, k: int) -> None:
+def check_sweeps(model: CompiledModel, k: int) -> None:
     bits = k * log2(model.scale)
     each = PER_OUTCOME + PER_OUTCOME_BIT * bits if model.rational else _roots(model) * PER_FRACTION
     _require(k * len(model.targets) * each, "fewer sweeps")
@@ -59,7 +59,7 @@ def _require(seconds: float, remedy: str) -> None:
         )
 
 
-def _roots(model: Model) -> int:
+def _roots(model: CompiledModel) -> int:
     """Each square root among the rewards is solved for apart."""
     return 1 if model.rational else len({d for r in model.distinct_rewards for d in terms(r)})
 
@@ -92,7 +92,7 @@ def _block_seconds(chain: Chain, block: list[int]) -> float:
     return float(PER_UPDATE * updates + PER_SUBSTITUTION * substitutions)
 
 
-def _absorbed(steps: list[Step]) -> list[int]:
+def _absorbed(steps: list[Pivot]) -> list[int]:
     """For each step, how many equations have gone into its own. Its numbers are as long as that."""
     position = {step.unknown: i for i, step in enumerate(steps)}
     sizes = [1] * len(steps)

@@ -7,7 +7,7 @@ from reference.engine.blocks import sparse_steps
 from reference.engine.integers import SHORT_BITS, Integer
 from reference.errors import TooMuchWork
 
-Equation = dict[int, Integer]  # {unknown: coefficient}
+IntegerEquation = dict[int, Integer]  # {unknown: coefficient}
 ANY_ORDER = 16  # In a block this small, choosing an order costs more than it saves.
 MODEST, NARROW = 128, 10  # So it does up to this size, if rows start on average this near the diagonal.
 MAX_DENSE = 1_200
@@ -19,7 +19,9 @@ def sparse_budget(n: int) -> int:
     return 40 * n + n * n // 10 if n <= MAX_DENSE else MAX_SPARSE_WORK
 
 
-def solve_block(rows: list[Equation], constants: list[Integer], gcd: Any) -> tuple[list[Integer], Integer]:
+def solve_block(
+    rows: list[IntegerEquation], constants: list[Integer], gcd: Any
+) -> tuple[list[Integer], Integer]:
     """Numerators of the unknowns 0 to n-1, and their positive common denominator."""
     n = len(rows)
     if n <= ANY_ORDER or (n <= MODEST and sum(i - min(row) for i, row in enumerate(rows)) <= NARROW * n):
@@ -34,9 +36,11 @@ def solve_block(rows: list[Equation], constants: list[Integer], gcd: Any) -> tup
     return [x[place[k]] for k in range(n)], denominator
 
 
-def eliminate(rows: list[Equation], constants: list[Integer], gcd: Any) -> tuple[list[Integer], Integer]:
+def eliminate(
+    rows: list[IntegerEquation], constants: list[Integer], gcd: Any
+) -> tuple[list[Integer], Integer]:
     """Gaussian elimination without fractions. By Cramer's rule, determinant · x is a vector of integers."""
-    upper: list[tuple[Integer, Equation, Integer]] = []
+    upper: list[tuple[Integer, IntegerEquation, Integer]] = []
     determinant = 1
     for i, (row, constant) in enumerate(zip(rows, constants)):
         multiple = 1  # Of the original row.
@@ -73,7 +77,9 @@ def eliminate(rows: list[Equation], constants: list[Integer], gcd: Any) -> tuple
     return x, determinant
 
 
-def solve_dense(rows: Sequence[Equation], constants: Sequence[Integer]) -> tuple[list[Integer], Integer]:
+def solve_dense(
+    rows: Sequence[IntegerEquation], constants: Sequence[Integer]
+) -> tuple[list[Integer], Integer]:
     """Where elimination would fill the matrix, as on a random graph, FLINT's p-adic lifting is faster."""
     n = len(rows)
     if n > MAX_DENSE:

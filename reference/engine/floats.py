@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from reference.engine.model import Model
+from reference.engine.model import CompiledModel
 
 Array = Any
 
 
 class FloatModel:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: CompiledModel) -> None:
         count = len(model.targets)
         self.size, self.gamma = model.size, model.gamma
         self.targets = np.fromiter(model.targets, np.intp, count)

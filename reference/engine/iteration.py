@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from reference.engine.chain import Chain, Totals
 from reference.engine.effort import USUAL_ROUNDS, Budget
 from reference.engine.integers import arithmetic, fractions
-from reference.engine.model import SMALL, Model
+from reference.engine.model import SMALL, CompiledModel
 from reference.engine.undiscounted import LongRun
 from reference.errors import TooLarge
 from reference.types import Number
@@ -41,7 +41,7 @@ class Evaluation:
     """One policy's exact values, and the scores by which another action would beat it."""
 
     def __init__(
-        self, model: Model, policy: Sequence[int], budget: Budget, floats: "FloatModel | None" = None
+        self, model: CompiledModel, policy: Sequence[int], budget: Budget, floats: "FloatModel | None" = None
     ) -> None:
         self.model, self.chain, self.floats = model, Chain(model, policy), floats
         pays_for_ever = any(self.chain.rewards[s] for block in self.chain.closed for s in block)
@@ -151,7 +151,7 @@ class Evaluation:
         return Optimum(self.values(), list(self.chain.policy), self.best_rows)
 
 
-def _close_guess(model: Model) -> list[int] | None:
+def _close_guess(model: CompiledModel) -> list[int] | None:
     """Where each exact evaluation is long, a hundred digits of V* are a cheap way to need only one."""
     if model.gamma == 1 or model.size * log2(model.scale) < LONG_BITS:
         return None
@@ -164,7 +164,7 @@ def _close_guess(model: Model) -> list[int] | None:
     return [may_be_best.index(True, first) for first in model.first_row[:-1]]
 
 
-def optimise(model: Model) -> Optimum:
+def optimise(model: CompiledModel) -> Optimum:
     floats, close_guess = None, _close_guess(model)
     budget = Budget(1 if close_guess else USUAL_ROUNDS)
     if model.size >= SMALL:
@@ -193,7 +193,7 @@ def optimise(model: Model) -> Optimum:
     return evaluation.proved()
 
 
-def sweep(model: Model, k: int) -> tuple[list[Number], list[bool]]:
+def sweep(model: CompiledModel, k: int) -> tuple[list[Number], list[bool]]:
     """V_k, and for each row whether it attains the maximum in the last sweep."""
     one, gcd, _ = arithmetic(model.size if model.rational else 0)
     V: list[Number] = [0] * model.size

@@ -9,10 +9,10 @@ from functools import cache
 from itertools import compress
 
 from reference.engine.blocks import strong_blocks
-from reference.engine.model import Model, groups
+from reference.engine.model import CompiledModel, groups
 
 
-def merged(model: Model) -> tuple[Model, list[int]]:
+def merged(model: CompiledModel) -> tuple[CompiledModel, list[int]]:
     """A model whose last state is its only terminal, and the place in it of each state of this one."""
     targets = list(map(list, groups(model.targets, model.widths)))
     state_of = list(model.per_row(range(model.size)))
@@ -31,10 +31,12 @@ def merged(model: Model) -> tuple[Model, list[int]]:
     rows = [row for each in actions for row in each]
     p, successors, r = map(list, zip(*(outcome for row in rows for outcome in row)))
     choices, widths = list(map(len, actions)), list(map(len, rows))
-    return Model(choices, widths, (p, successors, r), model.gamma, model.rational), place
+    return CompiledModel(choices, widths, (p, successors, r), model.gamma, model.rational), place
 
 
-def _free_loops(model: Model, targets: list[list[int]], state_of: list[int]) -> tuple[list[int], list[bool]]:
+def _free_loops(
+    model: CompiledModel, targets: list[list[int]], state_of: list[int]
+) -> tuple[list[int], list[bool]]:
     """Each state's block, and which rows pay nothing and can be played for ever within their block."""
     circles = [not reward for reward in model.rewards]
     rows_left = [sum(each) for each in groups(circles, model.choices)]

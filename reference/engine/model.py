@@ -53,7 +53,7 @@ def over_one_denominator(numbers: Sequence[int | Fraction]) -> tuple[list[int], 
     return [n * factor[d] for n, d in zip(numerators, denominators)], common
 
 
-class Model:
+class CompiledModel:
     def __init__(
         self,
         choices: list[int],

@@ -9,7 +9,7 @@ import numpy as np
 
 from reference.engine.floats import FloatModel
 from reference.engine.integers import Integer
-from reference.engine.model import Model, picker
+from reference.engine.model import CompiledModel, picker
 
 KEPT_BITS = 62
 # Of the largest number involved. Cutting and rounding add at most 2^-53 of that for each outcome of a row, of
@@ -18,7 +18,7 @@ MARGIN = 1e-9
 
 
 def close_gaps(
-    model: Model, floats: FloatModel, V: Sequence[Integer], denominator: Integer
+    model: CompiledModel, floats: FloatModel, V: Sequence[Integer], denominator: Integer
 ) -> dict[int, Integer]:
     """scale · denominator · (Q(row) - V(s)), for every row where it may not be negative."""
     paid = {r: r * denominator for r in model.distinct_rewards}

@@ -1,4 +1,4 @@
-"""From the table that a user writes to a `Model`.
+"""From the table that a user writes to a `CompiledModel`.
 
 A sound table is checked a whole column at a time. Only a faulty one is walked, to say where the fault is.
 """
@@ -10,7 +10,7 @@ from itertools import compress
 from numbers import Rational, Real
 from typing import NamedTuple
 
-from reference.engine.model import MAX_OUTCOMES, MAX_STATES, Model, groups
+from reference.engine.model import MAX_OUTCOMES, MAX_STATES, CompiledModel, groups
 from reference.errors import InvalidMDP, MDPError, TooLarge
 from reference.radicals import Radical
 from reference.types import Action, Number, State
@@ -65,7 +65,7 @@ class Columns(NamedTuple):
         return table
 
 
-def compile_table(transitions: Transitions, gamma: Fraction) -> tuple[Columns, Model]:
+def compile_table(transitions: Transitions, gamma: Fraction) -> tuple[Columns, CompiledModel]:
     try:
         return _compile(transitions, gamma)
     except TooLarge:
@@ -75,7 +75,7 @@ def compile_table(transitions: Transitions, gamma: Fraction) -> tuple[Columns, M
         raise
 
 
-def _compile(transitions: Transitions, gamma: Fraction) -> tuple[Columns, Model]:
+def _compile(transitions: Transitions, gamma: Fraction) -> tuple[Columns, CompiledModel]:
     if len(transitions) > MAX_STATES:
         raise TooLarge(f"there are {len(transitions):,} states, and the limit is {MAX_STATES:,}")
     rows = [row for s, actions in transitions.items() for row in actions.values() or [[(ONE, s, ZERO)]]]
@@ -99,14 +99,14 @@ def _compile(transitions: Transitions, gamma: Fraction) -> tuple[Columns, Model]
     number = {s: i for i, s in enumerate(columns.states)}
     targets = list(map(number.__getitem__, successors))
     choices = [len(actions) or 1 for actions in columns.actions]
-    model = Model(choices, widths, (p, targets, r), gamma, rational)
+    model = CompiledModel(choices, widths, (p, targets, r), gamma, rational)
     least = min(model.shares)
     if least < 0 or not model.rows_sum_to_one():
         raise ValueError("the probabilities are not distributions")
     if least == 0:  # An impossible outcome must not count as a way out of a loop.
         possible = list(map(bool, model.shares))
         kept = list(compress(p, possible)), list(compress(targets, possible)), list(compress(r, possible))
-        model = Model(choices, list(model.row_sums(possible)), kept, gamma, rational)
+        model = CompiledModel(choices, list(model.row_sums(possible)), kept, gamma, rational)
     return columns, model
 
 

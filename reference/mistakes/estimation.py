@@ -8,22 +8,22 @@ from functools import reduce
 from reference import estimation, shaping
 from reference.estimation import counts_as_visit, discounted_return, mean, observed_steps, visit_returns
 from reference.mistakes.model import Form, Mistake
-from reference.types import Action, Episode, Number, Outcome, State, Step, Table, Values
+from reference.types import Action, Episode, Number, Outcome, State, Table, Transition, Values
 
 
-def dividing_by(total: Callable[[Sequence[Step], State], int]) -> Form:
-    def outcomes(steps: Sequence[Step], s: State, a: Action) -> list[Outcome]:
+def dividing_by(total: Callable[[Sequence[Transition], State], int]) -> Form:
+    def outcomes(steps: Sequence[Transition], s: State, a: Action) -> list[Outcome]:
         scale = Fraction(sum(step[:2] == (s, a) for step in steps), total(steps, s))
         return [(p * scale, s2, r, done) for p, s2, r, done in estimation.estimate_outcomes(steps, s, a)]
 
     return Form(estimate_outcomes=outcomes)
 
 
-def pair_counts(steps: Sequence[Step]) -> Counter[tuple[State, Action]]:
+def pair_counts(steps: Sequence[Transition]) -> Counter[tuple[State, Action]]:
     return Counter(step[:2] for step in steps)
 
 
-def pooled_reward(steps: Sequence[Step], s: State, a: Action) -> list[Outcome]:
+def pooled_reward(steps: Sequence[Transition], s: State, a: Action) -> list[Outcome]:
     r = mean([step[2] for step in steps if step[:2] == (s, a)])
     return [(p, s2, r, done) for p, s2, _, done in estimation.estimate_outcomes(steps, s, a)]
 

@@ -74,7 +74,7 @@ def favouring_the_later(P: Table, V: Values, s: State, a: Action, gamma: Number)
     return planning.q_value(P, V, s, a, gamma) + 1e-12 * (1 + list(P[s]).index(a))
 
 
-class Swept(dict[State, Number]):
+class RememberingValues(dict[State, Number]):
     """Values that remember the table they were made from, for a policy that is noted down while sweeping."""
 
     def __init__(self, values: Values, before: Values) -> None:
@@ -109,9 +109,9 @@ HABITS = (
     Form(policy_iteration=evaluating_once_more),
     Form(
         ["value_iteration"],
-        sweep=lambda P, V, *rest: Swept(planning.sweep(P, V, *rest), V),
+        sweep=lambda P, V, *rest: RememberingValues(planning.sweep(P, V, *rest), V),
         greedy_policy=lambda P, V, gamma: planning.greedy_policy(
-            P, V.before if type(V) is Swept else V, gamma
+            P, V.before if type(V) is RememberingValues else V, gamma
         ),
     ),
 )

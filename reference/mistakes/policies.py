@@ -20,7 +20,7 @@ from reference.planning import (
 )
 from reference.types import Number, Policy, Table, Values
 
-Result = tuple[Values, Policy]
+ValuesAndPolicy = tuple[Values, Policy]
 
 
 def uniform_values(P: Table, gamma: Number, tol: Number) -> Values:
@@ -42,7 +42,7 @@ def choosing_by(solved: bool) -> Form:
     return needing("values", Form(["greedy_policy"], greedy_policy=choose))
 
 
-def history(P: Table, gamma: Number, tol: Number, policy: Policy) -> list[Result]:
+def history(P: Table, gamma: Number, tol: Number, policy: Policy) -> list[ValuesAndPolicy]:
     """Each round's values and the policy improved from them."""
     results = []
     for _ in rounds():
@@ -57,7 +57,7 @@ def history(P: Table, gamma: Number, tol: Number, policy: Policy) -> list[Result
 def returning(values: int, policy: int) -> Form:
     """Returns the values of one round and the policy of another, counting as a slice does."""
 
-    def iterate(P: Table, gamma: Number, tol: Number) -> Result:
+    def iterate(P: Table, gamma: Number, tol: Number) -> ValuesAndPolicy:
         results = history(P, gamma, tol, first_policy(P))
         return results[max(-len(results), min(values, len(results) - 1))][0], results[policy][1]
 
@@ -68,16 +68,16 @@ def capped(most: int) -> Form:
     return Form(policy_iteration=lambda P, gamma, tol: history(P, gamma, tol, first_policy(P))[:most][-1])
 
 
-def before_the_last_round(P: Table, gamma: Number, tol: Number) -> Result:
+def before_the_last_round(P: Table, gamma: Number, tol: Number) -> ValuesAndPolicy:
     *earlier, (_, policy) = history(P, gamma, tol, first_policy(P))
     return earlier[-1][0] if earlier else zeros(P), policy
 
 
-def optimal(P: Table, gamma: Number, tol: Number) -> Result:
+def optimal(P: Table, gamma: Number, tol: Number) -> ValuesAndPolicy:
     return history(P, gamma, tol, first_policy(P))[-1]
 
 
-def one_round_behind(P: Table, gamma: Number, tol: Number) -> Result:
+def one_round_behind(P: Table, gamma: Number, tol: Number) -> ValuesAndPolicy:
     V, policy = zeros(P), first_policy(P)
     for _ in rounds():
         V, stale = policy_evaluation(P, policy, gamma, tol), V
@@ -87,7 +87,7 @@ def one_round_behind(P: Table, gamma: Number, tol: Number) -> Result:
     return V, policy
 
 
-def behind_until_the_values_stay(P: Table, gamma: Number, tol: Number) -> Result:
+def behind_until_the_values_stay(P: Table, gamma: Number, tol: Number) -> ValuesAndPolicy:
     V, policy = zeros(P), first_policy(P)
     for _ in rounds():
         V, stale = policy_evaluation(P, policy, gamma, tol), V
@@ -97,11 +97,11 @@ def behind_until_the_values_stay(P: Table, gamma: Number, tol: Number) -> Result
     return V, policy
 
 
-def iterating(iterate: Callable[[Table, Number, Number], Result]) -> Form:
+def iterating(iterate: Callable[[Table, Number, Number], ValuesAndPolicy]) -> Form:
     return on_the_same_cases(Form(policy_iteration=iterate))
 
 
-def from_uniform(P: Table, gamma: Number, tol: Number) -> Result:
+def from_uniform(P: Table, gamma: Number, tol: Number) -> ValuesAndPolicy:
     V = uniform_values(P, gamma, tol)
     policy = greedy_policy(P, V, gamma)
     return (V, policy) if policy == first_policy(P) else history(P, gamma, tol, policy)[-1]

@@ -6,7 +6,7 @@ from autograder.code.judge.comparing import Result, examine
 from autograder.code.judge.data import STRICT, unpack
 from autograder.code.suite.predicting import predictor_for
 from autograder.grading.code import load_suite
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from tests.code.helpers import CODING, graded
 
 
@@ -16,7 +16,7 @@ def signs(function, theirs):
     visible = suite.visible(function)
 
     def trying(case):
-        return Outcome("returned", theirs(*unpack(case.call)))
+        return CallOutcome("returned", theirs(*unpack(case.call)))
 
     results = [Result(c, examine(visible.shape, trying(c), c.answer, STRICT)) for c in visible.cases]
     results.sort(key=lambda result: result.size)

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from autograder.documents.content import Diagram, Edge, Node, Row, Tabular
+from autograder.documents.content import Diagram, Edge, Node, SideBySide, Tabular
 from autograder.documents.figures import draw, legible
 from autograder.documents.figures.drawing import Disc, Label, Outline, extent, trace
 from tests.documents.samples import DENSE, NET, RACING
@@ -57,7 +57,7 @@ def test_a_chain_of_ten_states_keeps_its_labels_on_its_edges():
 
 def test_labels_without_room_go_into_a_table_even_from_a_row():
     crowded = Diagram([Node(n) for n in NAMES], [Edge(a, b, f"{a} to {b}") for a in NAMES for b in NAMES[:6]])
-    first, figure, table = legible([Row([NET, crowded])])
+    first, figure, table = legible([SideBySide([NET, crowded])])
     assert (first, figure) == (NET, crowded) and isinstance(table, Tabular) and len(table.rows) == 60
 
 

@@ -17,7 +17,7 @@ from autograder.documents.content import (
     Items,
     Node,
     Panel,
-    Row,
+    SideBySide,
     Square,
     Tabular,
 )
@@ -81,7 +81,7 @@ def test_empty_blocks(format):
         Grid([]),
         Board([]),
         Bars([]),
-        Row([]),
+        SideBySide([]),
         Panel("", []),
     ]
     assert render(Document("Nothing", empty), format)

@@ -15,7 +15,14 @@ from autograder.documents.content import literal
 from autograder.form import answer_page
 from autograder.library.sheets import NAMES
 from autograder.written import files
-from autograder.written.answers import Choice, Number, Policy, Selection, Table, Transitions
+from autograder.written.answers import (
+    Choice,
+    NumberAnswer,
+    PolicyAnswer,
+    Selection,
+    TableAnswer,
+    TransitionsAnswer,
+)
 from autograder.written.grading import WrittenRules, embedded_code, mark_sheets
 from autograder.written.reading import read_answers
 from autograder.written.sheets.model import Part, Prose, Section, WorkedSheet
@@ -168,9 +175,9 @@ def test_values_and_arrows_are_entered_on_the_grid(page, tmp_path):
     ways = {"up": "N", "right": "E", "down": "S", "left": "W"}
     best = {"a": ["E"], "b": ["E"], "c": ["N", "W"], "d": ["exit"]}
     sheets = own_sheet(
-        Table.of({"a": 1, "b": 2, "c": F(1, 3), "d": 4}, layout=layout),
-        Policy(best, moves, aliases=ways, layout=layout),
-        Policy(best, moves, every=True, aliases=ways, layout=layout),
+        TableAnswer.of({"a": 1, "b": 2, "c": F(1, 3), "d": 4}, layout=layout),
+        PolicyAnswer(best, moves, aliases=ways, layout=layout),
+        PolicyAnswer(best, moves, every=True, aliases=ways, layout=layout),
     )
     show(page, tmp_path, sheets)
     assert page.locator(".grid .wall").count() == 3 and page.locator('[data-arrow="↑"]').count() == 8
@@ -195,8 +202,8 @@ def test_any_name_can_be_chosen_and_stays_text(page, tmp_path):
     sheets = own_sheet(
         Selection(names, names[2:]),
         *(Choice(names, [name]) for name in names),
-        Table({name: {name: Choice(names, [name])} for name in names}),
-        Transitions({(name, name, name): i for i, name in enumerate(names, 1)}, names, names),
+        TableAnswer({name: {name: Choice(names, [name])} for name in names}),
+        TransitionsAnswer({(name, name, name): i for i, name in enumerate(names, 1)}, names, names),
         prompt=literal(names[5]),
     )
     show(page, tmp_path, sheets, names[5])
@@ -238,18 +245,18 @@ def test_print_cuts_off_nothing(racing, tmp_path):
 
 
 def test_the_page_does_not_depend_on_the_answers():
-    edges = Transitions({("a", "go", "b"): 1}, ["a", "b"], ["go"])
+    edges = TransitionsAnswer({("a", "go", "b"): 1}, ["a", "b"], ["go"])
     one = own_sheet(
-        Number(3),
+        NumberAnswer(3),
         Selection("xyz", "x"),
         edges,
-        Table({"V1": {"a": 7}}, spare={"V2": {"a": 0}, "V3": {"a": 0}}),
+        TableAnswer({"V1": {"a": 7}}, spare={"V2": {"a": 0}, "V3": {"a": 0}}),
     )
     other = own_sheet(
-        Number(F(1, 7)),
+        NumberAnswer(F(1, 7)),
         Selection("xyz", "yz"),
         replace(edges, entries={("a", "go", "a"): F(1, 2), ("b", "go", "b"): 1}),
-        Table({"V1": {"a": 1}, "V2": {"a": 2}}, spare={"V3": {"a": 0}}),
+        TableAnswer({"V1": {"a": 1}, "V2": {"a": 2}}, spare={"V3": {"a": 0}}),
     )
     assert answer_page("Own", one, "own") == answer_page("Own", other, "own")
 

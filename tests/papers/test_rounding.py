@@ -12,7 +12,7 @@ from autograder.documents.content import Document
 from autograder.library.sheets import NAMES
 from autograder.papers.assignment import handout, key
 from autograder.papers.sheets import sheet_blocks
-from autograder.written.answers import Number
+from autograder.written.answers import NumberAnswer
 from autograder.written.sheets.model import Part, Prose, Section, WorkedSheet
 from tests.written.support import mark_of
 
@@ -26,7 +26,7 @@ def words(document, name):
 def test_every_decimal_of_an_answer_can_be_rounded_either_way(name):
     sheets = [worked_sheets(load_assignment(name), variant)[0] for variant in (None, "a", "b")]
     parts = [part for sheet in sheets for part in sheet.parts.values() if part.answer]
-    numbers = [piece for part in parts for piece in part.answer.pieces() if isinstance(piece, Number)]
+    numbers = [piece for part in parts for piece in part.answer.pieces() if isinstance(piece, NumberAnswer)]
     assert numbers
     for number in numbers:
         for printed in re.findall(r"approx (-?\d+\.\d+)", number.shown()[0] + number.in_table()):
@@ -53,7 +53,7 @@ def test_a_part_that_needs_more_places_says_so():
 def test_a_key_has_no_empty_rubric_and_no_plural_of_one():
     parts = [
         Part("1", ["Why?"], prose=Prose(["Because."], [])),
-        Part("2", ["How much?"], Number(1, places=1)),
+        Part("2", ["How much?"], NumberAnswer(1, places=1)),
     ]
     blocks = sheet_blocks(
         WorkedSheet("s", "S", [], [Section("", [], parts)], {}), answers=True, level=1, places=2

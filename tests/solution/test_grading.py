@@ -10,7 +10,7 @@ from autograder.cli import main
 from autograder.code.judge.data import unpack
 from autograder.code.suite import load_suite
 from autograder.code.suite.predicting import every_case
-from autograder.solution.running import Runner
+from autograder.solution.running import SolutionRunner
 from tests.solution.helpers import RETURNS, SPREAD, edited, marked, started, written
 
 OTHER_WAY = """
@@ -49,7 +49,7 @@ def test_wrong_work_loses_marks(built, old, new):
 
 
 def test_the_instructors_wrong_solution_is_named_with_their_advice_and_never_run_again(built, monkeypatch):
-    monkeypatch.setattr(Runner, "run", None)
+    monkeypatch.setattr(SolutionRunner, "run", None)
     zipped = load_assignment(str(built[0] / "out" / "autograder.zip"))
     shown = marked(zipped, OTHER_WAY.replace("factor * ", "")).checks[0]
     assert shown.mistakes == ("unscaled",) and "What is scale for?" in shown.feedback

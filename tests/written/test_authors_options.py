@@ -6,7 +6,16 @@ from itertools import combinations
 
 from autograder.base.yaml_text import load
 from autograder.documents import html
-from autograder.written.answers import Equation, Formula, Number, Policy, Selection, Table, WrongAnswer, grid
+from autograder.written.answers import (
+    Equation,
+    Formula,
+    NumberAnswer,
+    PolicyAnswer,
+    Selection,
+    TableAnswer,
+    WrongAnswer,
+    grid,
+)
 from autograder.written.expressions.latex import as_latex
 from autograder.written.expressions.parser import parse
 from autograder.written.expressions.tokens import Vocabulary
@@ -24,13 +33,15 @@ def test_all_that_apply_pays_for_knowing_and_not_for_ticking_everything():
 
 
 def test_advice_reaches_only_those_who_give_that_answer():
-    number = Number(10, wrong=[WrongAnswer(Number(9), "The first reward is not discounted.", "late-start")])
+    number = NumberAnswer(
+        10, wrong=[WrongAnswer(NumberAnswer(9), "The first reward is not discounted.", "late-start")]
+    )
     assert mark_of(number, "9.0").mistakes == ("late-start",)
     assert "The first reward is not discounted." in mark_of(number, "9.0").remarks
     assert mark_of(number, "8").mistakes == ()
     ticks = Selection("abc", "a", wrong=[WrongAnswer(Selection("abc", "c"), "c needs a model.")])
     assert ["c needs a model." in mark_of(ticks, each).remarks for each in ("a, c", "b")] == [True, False]
-    table = Table.of({"x": 1, "y": 2}, wrong=[WrongAnswer(Table.of({"y": 3}), "Discount it.")])
+    table = TableAnswer.of({"x": 1, "y": 2}, wrong=[WrongAnswer(TableAnswer.of({"y": 3}), "Discount it.")])
     assert ["Discount it." in mark_of(table, each).remarks for each in ("[1, 3]", "[3, 2]")] == [True, False]
 
 
@@ -51,13 +62,15 @@ def test_an_equation_follows_from_an_earlier_number_or_equation():
     equation = Equation("U(a)", F(-2), {"U(a)": F(1, 2), "U(b)": F(1, 4)}, ["U(a)", "U(b)"])
     second = replace(equation, follows={"1": lambda r: replace(equation, constant=r)})
     typed = "-3 + 0.5U(a) + 0.25U(b)"
-    assert [after(Number(-2), reward, second, typed) for reward in ("-3", "-2", "-4")] == [1, 0, 0]
+    assert [after(NumberAnswer(-2), reward, second, typed) for reward in ("-3", "-2", "-4")] == [1, 0, 0]
     assert equation.carried(read(equation.form(), load(typed)), EXACT) == (-3, equation.coefficients)
     assert equation.carried(read(equation.form(), load("2U(a) - U(b) = 8")), EXACT) == (4, {"U(b)": F(1, 2)})
 
 
 def test_a_policy_with_a_layout_is_drawn_with_arrows():
-    policy = Policy({"a": ["up"], "b": ["exit"]}, ["up", "down", "exit"], layout=[["a", None], ["b", "end"]])
+    policy = PolicyAnswer(
+        {"a": ["up"], "b": ["exit"]}, ["up", "down", "exit"], layout=[["a", None], ["b", "end"]]
+    )
     (a, wall), (b, end) = policy.shown()[0].rows
     assert (a.arrows, b.value, wall.wall, end.shaded) == (["up"], "exit", True, True)
     assert policy.blank()[0].rows[0][0].value is None

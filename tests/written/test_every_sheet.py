@@ -15,7 +15,7 @@ from autograder.grading import grade_submission
 from autograder.library.sheets import NAMES, sheet_named
 from autograder.papers.assignment import handout, key
 from autograder.written import files
-from autograder.written.answers import Formula, Number
+from autograder.written.answers import Formula, NumberAnswer
 from autograder.written.sheets.variants import plain_parameters, student_variant, work_sheet
 from tests.written.support import built_in, changes, grade, marked, visible
 
@@ -68,7 +68,9 @@ def test_nothing_that_students_are_given_spells_out_an_answer():
     template = re.sub(r"(?m)^# \[.*", "", files.answers_template(sheets))  # Less the questions' own words.
     text = "".join([*given, template, json.dumps(files.forms(sheets))]).replace(" ", "")
     answers = [
-        part.answer for part in files.parts_of(sheets).values() if isinstance(part.answer, Number | Formula)
+        part.answer
+        for part in files.parts_of(sheets).values()
+        if isinstance(part.answer, NumberAnswer | Formula)
     ]
     spellings = {each.replace(" ", "") for answer in answers for each in (answer.typed(), answer.json())}
     assert len(spellings) > 20

@@ -179,7 +179,7 @@ def test_reading_imports_nothing_that_holds_an_answer():
 
 
 def test_a_hash_in_a_sentence_is_not_a_comment():
-    number = answers.Number(4).form()
+    number = answers.NumberAnswer(4).form()
     forms = {"p/1": {"answer": None, "prose": True}, "p/2": {"answer": number, "prose": True}}
     forms["p/3"] = forms["p/1"]
     typed = (

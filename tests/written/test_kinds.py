@@ -5,7 +5,14 @@ from fractions import Fraction as F
 import pytest
 
 from autograder import questions
-from autograder.written.answers import Choice, Counterexample, Equation, Number, Policy, Table
+from autograder.written.answers import (
+    Choice,
+    Counterexample,
+    Equation,
+    NumberAnswer,
+    PolicyAnswer,
+    TableAnswer,
+)
 from reference.mdp import MDP
 from tests.written.support import check, credit, grade, mark_of, marked
 
@@ -165,23 +172,26 @@ def test_a_blank_is_not_the_empty_set():
     [("3.33", 1), ("3.333", 1), ("3.3333333333333335", 1), ("3.3", 0), ("3.34", 0), ("3", 0), ("333/100", 0)],
 )
 def test_a_decimal_must_be_right_to_the_stated_places(typed, right):
-    assert mark_of(Number(F(10, 3)), typed).credit == right
+    assert mark_of(NumberAnswer(F(10, 3)), typed).credit == right
 
 
 def test_names_that_yaml_would_change_stay_names():
-    table = Table.of(
+    table = TableAnswer.of(
         {"on": Choice(["No", "off"], ["No"]), "1.10": 1, "1.1": 2, (1, 12): 3, (11, 2): 4, -1: 5, 1: 6}
     )
     assert mark_of(table, "on: No\n1.10: 1\n1.1: 2\n(1,12): 3\n[11, 2]: 4\n-1: 5\n1: 6").credit == 1
 
 
 def test_names_that_differ_only_in_case_stay_apart():
-    assert mark_of(Table.of({"a": 1, "A": 2}), "{A: 2, a: 1}").credit == 1
+    assert mark_of(TableAnswer.of({"a": 1, "A": 2}), "{A: 2, a: 1}").credit == 1
 
 
 def test_all_tied_actions_are_needed_only_when_asked_for():
     best = {"s": ["up", "down"]}
-    every, any_one = Policy(best, ["up", "down", "left"], every=True), Policy(best, ["up", "down", "left"])
+    every, any_one = (
+        PolicyAnswer(best, ["up", "down", "left"], every=True),
+        PolicyAnswer(best, ["up", "down", "left"]),
+    )
     typed = ["s: down", "s: [down, up]", "s: up/down/left"]
     assert [mark_of(every, each).credit for each in typed] == [0, 1, 0]
     assert [mark_of(any_one, each).credit for each in typed] == [1, 1, 0]

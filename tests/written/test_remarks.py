@@ -9,7 +9,7 @@ import pytest
 from autograder.assignment.sheets import worked_sheets
 from autograder.library.sheets import NAMES
 from autograder.written import files
-from autograder.written.answers import Choice, Number, Selection
+from autograder.written.answers import Choice, NumberAnswer, Selection
 from autograder.written.marking.model import Context
 from autograder.written.reading import read_answers
 from tests.written.support import built_in, changes, check, credit, mark_of
@@ -91,7 +91,7 @@ def test_a_remark_in_one_cell_spares_the_others():
 
 def test_a_thousands_comma_is_doubted_inside_braces_too():
     assert "1 of 5 entries could not be read" in check("samples/3.a", "{A: 1,500, B: -2}").feedback
-    assert mark_of(Number(F(871, 1000)), "0,871").credit == 1
+    assert mark_of(NumberAnswer(F(871, 1000)), "0,871").credit == 1
 
 
 def test_an_option_may_look_like_a_remark():

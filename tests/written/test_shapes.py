@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from autograder.written import files
-from autograder.written.answers import Choice, Policy, Selection, Table, Transitions
+from autograder.written.answers import Choice, PolicyAnswer, Selection, TableAnswer, TransitionsAnswer
 from tests.written.support import check, credit, grade, key_of, mark_of, visible
 
 RACING = key_of("racing")["2.3"]
@@ -107,14 +107,14 @@ def test_the_key_is_readable_whatever_its_names():
             Selection(names, [name]),
             Selection(names, names[:2]),
             Choice(names, [name]),
-            Policy({"s": [name], "t": names[:2]}, names, every=True),
-            Transitions({(name, "a, b", "a"): F(1)}, names, names),
+            PolicyAnswer({"s": [name], "t": names[:2]}, names, every=True),
+            TransitionsAnswer({(name, "a, b", "a"): F(1)}, names, names),
         ):
             typed = "\n".join(files._yaml({"x": answer.typed()})).removeprefix("x:")
             assert mark_of(answer, typed).credit == 1, typed
 
 
 def test_spare_rows_are_offered_and_never_marked():
-    table = Table({"V1": {"a": 1, "b": 2}}, spare={"V2": {"a": 0, "b": 0}}, row_aliases={"U1": "V1"})
+    table = TableAnswer({"V1": {"a": 1, "b": 2}}, spare={"V2": {"a": 0, "b": 0}}, row_aliases={"U1": "V1"})
     assert list(table.form()["rows"]) == ["V1", "V2"] and list(table.typed()) == ["V1"]
     assert [mark_of(table, typed).credit for typed in ("U1: [1, 2]", "V1: [1, 2]\nV2: [1, 2]")] == [1, 1]

@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.base.yaml_text import load
-from autograder.written.answers import Choice, Number, yes_no
+from autograder.written.answers import Choice, NumberAnswer, yes_no
 from autograder.written.reading.kind import read
 from tests.written.support import check, credit, grade, key_of, mark_of, marked, visible
 
@@ -35,7 +35,7 @@ def test_a_hedge_is_no_choice(typed):
 
 
 def test_x_is_a_times_sign():
-    assert mark_of(Number(7), "-1 + 0.5 x 16").credit == 1
+    assert mark_of(NumberAnswer(7), "-1 + 0.5 x 16").credit == 1
 
 
 def test_either_is_right_only_for_a_tie():

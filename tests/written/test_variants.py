@@ -4,7 +4,7 @@ import pytest
 
 from autograder.library.sheets import sheet_named
 from autograder.questions import td_updates
-from autograder.written.answers import Number, Policy, Table
+from autograder.written.answers import NumberAnswer, PolicyAnswer, TableAnswer
 from autograder.written.sheets.model import ParameterError, Part, Question, Section, Sheet
 from autograder.written.sheets.quality import faults, standard
 from autograder.written.sheets.randomness import Random
@@ -68,11 +68,15 @@ def td(alpha):
 @pytest.mark.parametrize(
     ("original", "drawn", "says"),
     [
-        (Number(F(1, 3)), Number(F(1, 997)), "denominator of 997"),
-        (Table.of({1: 1}), Table.of(dict.fromkeys(range(9), 1)), "much longer"),
-        (Policy({1: "a", 2: "b"}, "abc"), Policy({1: "ac", 2: "b"}, "abc"), "a tie"),
-        (Policy({1: "a", 2: "b"}, "ab"), Policy({1: "a", 2: "a"}, "ab"), "same action everywhere"),
-        (Table.of({1: 1}, printed={1: 1}), Table.of({1: 2}, printed={1: 2}), "can be copied"),
+        (NumberAnswer(F(1, 3)), NumberAnswer(F(1, 997)), "denominator of 997"),
+        (TableAnswer.of({1: 1}), TableAnswer.of(dict.fromkeys(range(9), 1)), "much longer"),
+        (PolicyAnswer({1: "a", 2: "b"}, "abc"), PolicyAnswer({1: "ac", 2: "b"}, "abc"), "a tie"),
+        (
+            PolicyAnswer({1: "a", 2: "b"}, "ab"),
+            PolicyAnswer({1: "a", 2: "a"}, "ab"),
+            "same action everywhere",
+        ),
+        (TableAnswer.of({1: 1}, printed={1: 1}), TableAnswer.of({1: 2}, printed={1: 2}), "can be copied"),
         (td(F(1, 4)), td(F(1, 2)), "would let alpha-weights-swapped through"),
     ],
 )
@@ -84,7 +88,7 @@ def test_a_draw_that_is_the_worse_question_is_rejected(original, drawn, says):
 def test_ranges_that_allow_no_good_variant_say_so():
     question = Question(
         "q",
-        lambda given: asking(Number(F(1, given["n"]))),
+        lambda given: asking(NumberAnswer(F(1, given["n"]))),
         {"n": 2},
         lambda random: {"n": random.integer(500, 600)},
     )

@@ -11,7 +11,7 @@ from typing import Any
 
 # From the student's module, the case and a way to ask: each attribute to replace, as (owner, name, value).
 StandIn = Callable[[Any, Mapping[str, Any], Callable[..., Any]], Iterable[tuple[Any, str, Any]]]
-Answers = Mapping[str, Mapping[str, Any]]  # For each helper, by the text of the question.
+LentAnswers = Mapping[str, Mapping[str, Any]]  # For each helper, by the text of the question.
 
 
 class Keys:
@@ -28,7 +28,7 @@ def borrowing(
     module: Any,
     case: Mapping[str, Any],
     stand_ins: Mapping[str, StandIn],
-    answers: Answers,
+    answers: LentAnswers,
 ) -> Any:
     from autograder.sandbox.worker.chance import reseed
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from autograder.code.calling.interface import Call
-from autograder.code.calling.models import TERMINAL_PAY, Model
+from autograder.code.calling.models import TERMINAL_PAY, ModelTable
 from autograder.code.calling.noting import noted
 from autograder.code.calling.results import leaves
 from autograder.code.calling.sampling import shares
@@ -70,7 +70,7 @@ def _tables(variables: ByName, call: Call) -> Iterator[tuple[str, Any]]:
             yield from ((f"{name}.{key}", part) for key, part in parts.items())
 
 
-def _ignores_done(result: Any, with_paying_terminals: Callable[[], Any], P: Model) -> bool:
+def _ignores_done(result: Any, with_paying_terminals: Callable[[], Any], P: ModelTable) -> bool:
     """No stopping rule or tie-break moves a value by a fiftieth of what those terminals pay."""
     with suppress(Exception):
         runs = (result, with_paying_terminals())

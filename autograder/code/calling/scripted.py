@@ -5,13 +5,13 @@ from typing import Any
 
 from autograder.code.replay.world import EpisodeOver, ResetNeeded
 
-Step = tuple[Any, Mapping[Any, Any], bool, bool]
+ScriptedStep = tuple[Any, Mapping[Any, Any], bool, bool]
 
 
 class ScriptedEnv:
     """Plays steps of the form (s2, {action: reward}, terminated, truncated), in order."""
 
-    def __init__(self, start: Any, steps: Sequence[Step]) -> None:
+    def __init__(self, start: Any, steps: Sequence[ScriptedStep]) -> None:
         self._start, self._steps = start, steps
         self._played: int | None = None
         self.made_from = start, steps
@@ -44,5 +44,5 @@ class ScriptedChooser:
         return self._answers[(self._asked - 1) % len(self._answers)].get(s)
 
 
-def scripted_env(script: tuple[Any, Sequence[Step]]) -> ScriptedEnv:
+def scripted_env(script: tuple[Any, Sequence[ScriptedStep]]) -> ScriptedEnv:
     return ScriptedEnv(*script)

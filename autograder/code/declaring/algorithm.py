@@ -8,11 +8,11 @@ from autograder.code.declaring.drawing import Draw, Role, Unsuitable
 from autograder.code.declaring.names import Name
 from autograder.code.declaring.roles import TOLERANCE
 from autograder.code.declaring.themes import Theme
-from autograder.code.judge.data import Answer, Entries, Path, Relation, Shape
+from autograder.code.judge.data import Answer, Entries, EntryPath, Relation, Shape
 from reference.mistakes import Mistake
 
 Arguments = tuple[Any, ...]
-Working = Mapping[Path, Sequence[str]]
+Working = Mapping[EntryPath, Sequence[str]]
 
 LARGEST = 99_000  # Inside the published range, so that a sentinel at its very edge is safe too.
 SINGLE_PRECISION = 2.0**-20  # A few roundings, each of 2**-24 of the largest number involved.

@@ -11,7 +11,7 @@ from autograder.code.declaring.names import Name, exactly, mapped
 from autograder.code.declaring.setting import Setting
 from autograder.code.declaring.themes import Theme
 from autograder.code.judge.data import Answer, Shape
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from reference.mistakes import Mistake
 from reference.mistakes.model import ARRAYS
 from reference.mistakes.variation import Steps
@@ -37,8 +37,8 @@ class Function(NamedTuple):
     signature: Sequence[str] = ()  # The starter's parameters, where they are not the algorithm's.
     revision: str = ""  # Changes with whatever its answers rest on outside mdpgrade, such as a solution.
     # These are run only when a suite is built or audited. Each takes a case's arguments as students get them.
-    wrong_solutions: Sequence[tuple[Mistake, Callable[[Arguments], Outcome]]] = ()
-    mutants: Callable[[], Mapping[str, Callable[[Arguments], Outcome]]] = dict
+    wrong_solutions: Sequence[tuple[Mistake, Callable[[Arguments], CallOutcome]]] = ()
+    mutants: Callable[[], Mapping[str, Callable[[Arguments], CallOutcome]]] = dict
     # Answers a caller's case and a question from this function's entry in the support's `STAND_INS`.
     lends: Callable[..., Any] | None = None
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from autograder.code.declaring.algorithm import Arguments, Property
 from autograder.code.declaring.drawing import Draw
 from autograder.code.declaring.tolerances import reachable
-from autograder.code.judge.data import Answer, Path, Relation
+from autograder.code.judge.data import Answer, EntryPath, Relation
 from reference import planning, shape_rewards
 from reference.types import Table
 
@@ -13,7 +13,7 @@ Test = tuple[Arguments | None, list[Relation]]
 RENAMING = "renaming and reordering states, actions and features changes nothing"
 
 
-def kept(answer: Answer, offsets: dict[Path, Fraction]) -> list[Relation]:
+def kept(answer: Answer, offsets: dict[EntryPath, Fraction]) -> list[Relation]:
     """Each number stays, but for its offset, and so does each action that has no rival."""
     return [
         Relation(path, source=path)
@@ -25,7 +25,7 @@ def kept(answer: Answer, offsets: dict[Path, Fraction]) -> list[Relation]:
 
 
 def _fixed_point(P: Table, gamma: Fraction) -> Test:
-    def look_ahead(s: object, a: object) -> tuple[float, list[tuple[float, Path]]]:
+    def look_ahead(s: object, a: object) -> tuple[float, list[tuple[float, EntryPath]]]:
         reward = sum(p * r for p, _, r, _ in P[s][a])
         return float(reward), [(float(p * gamma), ("V", s2)) for p, s2, _, done in P[s][a] if not done]
 
@@ -44,7 +44,7 @@ def _shaping(draw: Draw, arguments: Arguments, answer: Answer) -> Test:
 
 
 def _sum_to_one(draw: Draw, arguments: Arguments, answer: Answer) -> Test:
-    groups: dict[Path, list[Path]] = {}
+    groups: dict[EntryPath, list[EntryPath]] = {}
     for path in answer.entries:
         if "probability" in (path[0], path[-1]):
             groups.setdefault(path[:3] if path[0] == "P" else (), []).append(path)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from autograder.base.marks import Verdict
 from autograder.code.calling.noting import HANDED_OVER, Noted
-from autograder.code.judge.data import Answer, Case, Entries, Path, Relation, Shape, unpack
+from autograder.code.judge.data import Answer, Case, Entries, EntryPath, Relation, Shape, unpack
 from autograder.code.judge.reading import WrongShape, brief, label, read
-from autograder.sandbox.protocol import CONTINUING, Outcome
+from autograder.sandbox.protocol import CONTINUING, CallOutcome
 
 _SINGLE = struct.Struct("f")
 _VERDICTS: dict[str, Verdict] = {
@@ -26,9 +26,9 @@ _VERDICTS: dict[str, Verdict] = {
 
 class Finding(NamedTuple):
     verdict: Verdict
-    outcome: Outcome
+    outcome: CallOutcome
     entries: Entries | None = None  # As read, when the result could be read.
-    path: Path = ()  # The first entry that is wrong.
+    path: EntryPath = ()  # The first entry that is wrong.
     message: str = ""
     mistakes: tuple[str, ...] = ()  # Those that the check itself saw. The verdict is on all the rest.
     is_rough: bool = False  # Only its numbers are compared, and only roughly.
@@ -61,7 +61,7 @@ class Result(NamedTuple):
         return reading_size(self.case.call, self.case.theme)
 
     def as_if_right(self) -> "Result":
-        return Result(self.case, Finding("correct", Outcome("returned"), self.case.answer.entries))
+        return Result(self.case, Finding("correct", CallOutcome("returned"), self.case.answer.entries))
 
 
 @lru_cache(4096)
@@ -85,7 +85,7 @@ def agrees(got: Any, expected: Any, answer: Answer, tolerance: float) -> bool:
     return bool(error <= 0 or (error <= answer.rounding and _SINGLE.unpack(_SINGLE.pack(got))[0] == got))
 
 
-def first_difference(entries: Entries, expected: Entries, answer: Answer, tolerance: float) -> Path:
+def first_difference(entries: Entries, expected: Entries, answer: Answer, tolerance: float) -> EntryPath:
     for path, wanted in expected.items():
         if path not in entries or not agrees(entries[path], wanted, answer, tolerance):
             return path
@@ -93,7 +93,7 @@ def first_difference(entries: Entries, expected: Entries, answer: Answer, tolera
 
 
 def examine_all(
-    shape: Shape, outcomes: Iterable[Outcome], cases: Iterable[Case], tolerance: float
+    shape: Shape, outcomes: Iterable[CallOutcome], cases: Iterable[Case], tolerance: float
 ) -> list[Result]:
     results = [
         Result(case, examine(shape, each, case.answer, tolerance)) for each, case in zip(outcomes, cases)
@@ -108,7 +108,7 @@ def examine_all(
     ]
 
 
-def examine(shape: Shape, outcome: Outcome, answer: Answer, tolerance: float) -> Finding:
+def examine(shape: Shape, outcome: CallOutcome, answer: Answer, tolerance: float) -> Finding:
     match outcome.value:
         case {Noted.KEY: [value, str(mistake), str(message)]} if mistake in Noted.MISTAKES:
             finding = examine(shape, outcome._replace(value=value), answer, tolerance)
@@ -118,13 +118,13 @@ def examine(shape: Shape, outcome: Outcome, answer: Answer, tolerance: float) ->
     return _examine(shape, outcome, answer, tolerance)
 
 
-def unreturned(outcome: Outcome) -> Finding:
+def unreturned(outcome: CallOutcome) -> Finding:
     """For a call that gave no result."""
     is_a_stub = outcome.error == "NotImplementedError"
     return Finding("missing" if is_a_stub else _VERDICTS[outcome.status], outcome, message=outcome.detail)
 
 
-def _examine(shape: Shape, outcome: Outcome, answer: Answer, tolerance: float) -> Finding:
+def _examine(shape: Shape, outcome: CallOutcome, answer: Answer, tolerance: float) -> Finding:
     if outcome.status != "returned":
         return unreturned(outcome)
     if answer.replay:

@@ -22,8 +22,8 @@ Shape = Literal[
     "action",
     "plan",
 ]
-Path = tuple[Any, ...]  # One entry of a result, such as ("V", s) or ("Q", s, a).
-Entries = dict[Path, Any]  # A number, or for a policy's entry a tuple of actions.
+EntryPath = tuple[Any, ...]  # One entry of a result, such as ("V", s) or ("Q", s, a).
+Entries = dict[EntryPath, Any]  # A number, or for a policy's entry a tuple of actions.
 
 STRICT = 1e-6
 
@@ -36,7 +36,7 @@ class Answer(NamedTuple):
     terminal: Entries = {}
     slack: float = 0.0  # The error that stopping at tol can leave.
     rounding: float = 0.0  # The error that single precision can leave.
-    tied: tuple[Path, ...] = ()  # Probabilities that may be split in any way, each at least `floor`.
+    tied: tuple[EntryPath, ...] = ()  # Probabilities that may be split in any way, each at least `floor`.
     floor: float = 0.0
     replay: tuple[Any, ...] = ()  # For a loop, whose answer depends on the steps that it takes.
 
@@ -54,9 +54,9 @@ class Relation(NamedTuple):
     one at `source`, under its new name.
     """
 
-    path: Path
-    sums: Sequence[tuple[float, Sequence[tuple[float, Path]]]] = ()
-    source: Path = ()
+    path: EntryPath
+    sums: Sequence[tuple[float, Sequence[tuple[float, EntryPath]]]] = ()
+    source: EntryPath = ()
     new_names: Mapping[Any, Any] = {}
 
 
@@ -94,7 +94,7 @@ class Prediction(NamedTuple):
     kind: Literal["right", "returns", "raises", "never ends"]
     entries: Entries = {}
     error: str = ""
-    formulas: Mapping[Path, str] = {}
+    formulas: Mapping[EntryPath, str] = {}
 
 
 _CLASSES = {c.__name__: c for c in (Answer, Case, Relation, Trial, Advice, Visible, Hidden, Prediction)}

@@ -8,7 +8,7 @@ from autograder.base.text import clip, plain
 from autograder.code.judge import symptoms
 from autograder.code.judge.comparing import Result, allowance
 from autograder.code.judge.credit import cost, percent, size
-from autograder.code.judge.data import Entries, Path
+from autograder.code.judge.data import Entries, EntryPath
 from autograder.code.judge.diagnosis import Cause, Diagnoser, Diagnosis
 from autograder.code.judge.predictor import Predictor
 from autograder.code.judge.prices import Prices
@@ -30,7 +30,7 @@ def listed(words: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else words[0]
 
 
-def show_value(path: Path, x: Any) -> str:
+def show_value(path: EntryPath, x: Any) -> str:
     if x is None:
         return "no such entry"
     if isinstance(x, tuple):

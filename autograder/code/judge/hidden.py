@@ -16,7 +16,7 @@ from autograder.code.judge.data import Case, Hidden, Trial
 from autograder.code.judge.diagnosis import Diagnosis
 from autograder.code.judge.feedback import listed
 from autograder.code.judge.visible import VisibleChecks, batch
-from autograder.sandbox.protocol import Outcome, Runner
+from autograder.sandbox.protocol import CallOutcome, Runner
 
 GROUPS = {"hidden": "hidden cases", "edge": "hidden edge cases", "properties": "properties"}
 WEIGHTS = {"hidden": 3, "edge": 2, "properties": 2}
@@ -54,7 +54,7 @@ class HiddenChecks:
             for cases in grouped(hidden).values()
         ]
 
-    def judge(self, outcomes: Iterable[Sequence[Outcome]], runner: Runner | None = None) -> list[Check]:
+    def judge(self, outcomes: Iterable[Sequence[CallOutcome]], runner: Runner | None = None) -> list[Check]:
         """With a `runner`, a function that a named mistake made hang is given the cases that it can end."""
         ran = iter(outcomes)
         results = {name: self._examined(name, ran) for name in self.sections}
@@ -78,7 +78,7 @@ class HiddenChecks:
                 ]
         return [check for each in checks.values() for check in each]
 
-    def _examined(self, name: str, ran: Iterator[Sequence[Outcome]]) -> Groups:
+    def _examined(self, name: str, ran: Iterator[Sequence[CallOutcome]]) -> Groups:
         if name in self.visible.stopped:
             return dict.fromkeys(GROUPS, ())
         shape, groups = self.visible.sections[name].shape, dict[str, Sequence[Result]]()

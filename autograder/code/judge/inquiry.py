@@ -10,7 +10,7 @@ from autograder.code.judge.diagnosis import Cause, Diagnoser, Diagnosis
 from autograder.code.judge.lending import Loan
 from autograder.code.judge.predictor import Hypothesis, Suspect
 from autograder.code.judge.search import MOST_MISTAKES
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 
 MOST_CALLS = 3000  # To one helper, for one caller.
 OTHER_ARGUMENTS = {"signature-changed", "policy-read-as-probabilities"}  # Such a helper fails our calls.
@@ -18,10 +18,10 @@ ONLY_IN_CALLERS = "table-read-directly"  # The helper's own results are right, s
 OTHER_RESULTS = {*symptoms.REPAIRED, "nothing-returned"}
 
 
-class Code(Protocol):
+class StudentCode(Protocol):
     """The student's code, where it can be called again."""
 
-    def ask(self, name: str, call: bytes) -> Outcome:
+    def ask(self, name: str, call: bytes) -> CallOutcome:
         """Makes one call."""
 
     def loan(self, name: str, helpers: tuple[str, ...]) -> Loan:
@@ -36,7 +36,7 @@ class Inquiry:
         diagnoser: Callable[[str], Diagnoser],
         helpers: Mapping[str, Sequence[str]],
         paying: Sequence[str],
-        code: Code | None,
+        code: StudentCode | None,
     ) -> None:
         self.diagnoser, self.helpers = cache(diagnoser), helpers
         self.diagnoses: dict[str, Diagnosis] = {}  # Only of the functions that fail.
@@ -205,12 +205,12 @@ class Inquiry:
     def _theirs(self, name: str, helper: str) -> Hypothesis:
         if self._code is None or not OTHER_ARGUMENTS.isdisjoint(self.diagnoses[helper].names):
             return ()
-        ask, outcomes = self._code.ask, dict[bytes, Outcome]()
+        ask, outcomes = self._code.ask, dict[bytes, CallOutcome]()
 
-        def sparingly(call: bytes) -> Outcome:
+        def sparingly(call: bytes) -> CallOutcome:
             if call not in outcomes and len(outcomes) < MOST_CALLS:
                 outcomes[call] = ask(helper, call)
-            return outcomes.get(call, Outcome("missing"))
+            return outcomes.get(call, CallOutcome("missing"))
 
         return self.diagnoser(name).predictor.asking(helper, sparingly)
 

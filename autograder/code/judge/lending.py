@@ -10,12 +10,16 @@ from autograder.code.calling.borrowing import Keys
 from autograder.code.judge.comparing import Result
 from autograder.code.judge.data import Case, pack, unpack
 from autograder.code.judge.predictor import Predictor
-from autograder.sandbox.protocol import CONTINUING, Outcome
+from autograder.sandbox.protocol import CONTINUING, CallOutcome
 
 MOST_QUESTIONS = 100  # In one call.
-REFUSED = Outcome("unusable", detail="It called a helper too often, or with arguments that make no sense.")
+REFUSED = CallOutcome(
+    "unusable", detail="It called a helper too often, or with arguments that make no sense."
+)
 
-Run = Callable[[str, Sequence[bytes]], Sequence[Outcome]]  # Makes these calls to a function of the student's.
+RunCalls = Callable[
+    [str, Sequence[bytes]], Sequence[CallOutcome]
+]  # Makes these calls to a function of the student's.
 
 
 class Loan(NamedTuple):
@@ -25,8 +29,8 @@ class Loan(NamedTuple):
 
 
 def on_right_helpers(
-    run: Run, name: str, predictor: Predictor, helpers: Sequence[str], cases: Sequence[Case]
-) -> tuple[list[Outcome], tuple[str, ...]]:
+    run: RunCalls, name: str, predictor: Predictor, helpers: Sequence[str], cases: Sequence[Case]
+) -> tuple[list[CallOutcome], tuple[str, ...]]:
     """The outcomes up to the first that stops a run, and the helpers that were called."""
     answers: list[dict[str, dict[str, Any]]] = [{helper: {} for helper in helpers} for _ in cases]
     outcomes, waiting = [REFUSED] * len(cases), list(range(len(cases)))

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.code.judge.data import Answer, Entries, Path
+from autograder.code.judge.data import Answer, Entries, EntryPath
 
 ROOT = ("result",)
 _BLANK = (0.0, (None,))
 
 
-def _leaves(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
+def _leaves(value: Any, path: EntryPath) -> Iterator[tuple[EntryPath, Any]]:
     if isinstance(value, dict | list | tuple):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _leaves(item, (*path, key))
@@ -23,7 +23,7 @@ def flattened(value: Any) -> Entries:
     return dict(_leaves(value, ROOT))
 
 
-def _is_in_a_dict(value: Any, path: Path) -> bool:
+def _is_in_a_dict(value: Any, path: EntryPath) -> bool:
     """Whether the first missing step of the path is a key that a dict lacks."""
     for key in path[len(ROOT) :]:
         if isinstance(value, dict) and key not in value:
@@ -54,7 +54,7 @@ def read_plain(value: Any, answer: Answer) -> Entries:
     return entries
 
 
-def _holder(value: Any, path: Path) -> Any:
+def _holder(value: Any, path: EntryPath) -> Any:
     for key in path[len(ROOT) : -1]:
         value = value[key]
     return value if len(path) > len(ROOT) else None

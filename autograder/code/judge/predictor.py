@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from autograder.code.judge.comparing import Finding, Result, agrees
-from autograder.code.judge.data import STRICT, Answer, Case, Entries, Path, Prediction
-from autograder.sandbox.protocol import Outcome
+from autograder.code.judge.data import STRICT, Answer, Case, Entries, EntryPath, Prediction
+from autograder.sandbox.protocol import CallOutcome
 
 # A loop that stops at tol can end this many times tol away, at the largest gamma of a small case.
 GROWTH = 25
@@ -37,7 +37,7 @@ class Suspect:
         stops_at: float = 0.0,  # A tolerance of its own, which blurs what it returns.
         stored: Mapping[bytes, Sequence[Prediction]] | None = None,  # All that it may do, by call.
         form: Any = None,  # For the simulator, which can lay it over others.
-        run: Callable[[tuple[Any, ...]], Outcome] | None = None,  # An instructor's code, while building.
+        run: Callable[[tuple[Any, ...]], CallOutcome] | None = None,  # An instructor's code, while building.
     ) -> None:
         self.name, self.is_placeholder, self.stops_at = name, is_placeholder, stops_at
         self.stored, self.form, self.run = stored, form, run
@@ -58,7 +58,7 @@ class Sign(NamedTuple):
 
 
 Hypothesis = tuple[Suspect, ...]
-Trying = Callable[[Case], Outcome]  # Makes one more call to the function.
+Trying = Callable[[Case], CallOutcome]  # Makes one more call to the function.
 Fit = Callable[[int], float | None]  # Of one hypothesis, to the result at this place.
 
 
@@ -83,7 +83,7 @@ class Predictor(Protocol):
 
     def ends(self, together: Hypothesis, case: Case) -> bool: ...
 
-    def formula(self, together: Hypothesis, case: Case, path: Path) -> str:
+    def formula(self, together: Hypothesis, case: Case, path: EntryPath) -> str:
         """The arithmetic by which they give that entry, if it is short."""
 
     def reproduction(self, together: Hypothesis, case: Case, finding: Finding) -> list[str]:
@@ -97,7 +97,7 @@ class Predictor(Protocol):
 
     def call(self, case: Case) -> str: ...
 
-    def working(self, case: Case) -> Mapping[Path, Sequence[str]]: ...
+    def working(self, case: Case) -> Mapping[EntryPath, Sequence[str]]: ...
 
     def conditions(self, case: Case) -> Collection[str]:
         """What is true of the case, each completing "It is right whenever ..."."""
@@ -105,7 +105,7 @@ class Predictor(Protocol):
     def carried(self, helper: str, together: Hypothesis) -> Hypothesis:
         """A helper's mistakes, as they act here. Empty if that cannot be simulated."""
 
-    def asking(self, helper: str, ask: Callable[[bytes], Outcome]) -> Hypothesis:
+    def asking(self, helper: str, ask: Callable[[bytes], CallOutcome]) -> Hypothesis:
         """The student's own helper, in place of ours. Empty if that cannot be simulated."""
 
     def lends(self, helper: str) -> bool:
@@ -131,7 +131,7 @@ def _agreeing(got: Entries, predicted: Entries, answer: Answer) -> float:
 
     got, predicted = _ties_evened(got, answer), _ties_evened(predicted, answer)
 
-    def same(path: Path, x: Any) -> bool:
+    def same(path: EntryPath, x: Any) -> bool:
         if type(x) is float and not math.isfinite(x):
             return str(got[path]) == str(x)
         if (x, got[path]) == ((None,), (-1,)):  # Both stand for "no action was chosen".
@@ -227,7 +227,7 @@ class Lesson:
     def ends(self, together: Hypothesis, case: Case) -> bool:
         return all(option.kind != "never ends" for option in self._options(together, case))
 
-    def formula(self, together: Hypothesis, case: Case, path: Path) -> str:
+    def formula(self, together: Hypothesis, case: Case, path: EntryPath) -> str:
         options = self._options(together, case)
         return options[0].formulas.get(path, "") if len(options) == 1 else ""
 
@@ -243,7 +243,7 @@ class Lesson:
     def call(self, case: Case) -> str:
         return str(self._calls[case.call])
 
-    def working(self, case: Case) -> Mapping[Path, Sequence[str]]:
+    def working(self, case: Case) -> Mapping[EntryPath, Sequence[str]]:
         return dict(self._working[case.call])
 
     def conditions(self, case: Case) -> Collection[str]:
@@ -252,7 +252,7 @@ class Lesson:
     def carried(self, helper: str, together: Hypothesis) -> Hypothesis:
         return ()
 
-    def asking(self, helper: str, ask: Callable[[bytes], Outcome]) -> Hypothesis:
+    def asking(self, helper: str, ask: Callable[[bytes], CallOutcome]) -> Hypothesis:
         return ()
 
     def lends(self, helper: str) -> bool:

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from autograder.code.judge.data import STRICT, Answer, Entries, Path, Shape
+from autograder.code.judge.data import STRICT, Answer, Entries, EntryPath, Shape
 
 _BLANK: tuple[Any, ...] = (None, 0, {}, [], ())
 _short = reprlib.Repr()
@@ -20,7 +20,7 @@ def brief(value: Any) -> str:
     return _short.repr(value)[:160]
 
 
-def label(path: Path) -> str:
+def label(path: EntryPath) -> str:
     """An entry as a student would write it."""
     name, keys = str(path[0]), path[1:]
     if name == "P" and len(keys) == 4:
@@ -32,7 +32,7 @@ def _kind(value: Any) -> str:
     return "None" if value is None else f"the {type(value).__name__} {brief(value)}"
 
 
-def _number(value: Any, path: Path) -> float:
+def _number(value: Any, path: EntryPath) -> float:
     if type(value) is float:
         return value
     if isinstance(value, (str, list, tuple, dict)) or value is None:
@@ -40,7 +40,7 @@ def _number(value: Any, path: Path) -> float:
     return float(value) if abs(value) < 1e300 else math.inf
 
 
-def _items(value: Any, path: Path) -> Iterable[tuple[Any, Any]]:
+def _items(value: Any, path: EntryPath) -> Iterable[tuple[Any, Any]]:
     if isinstance(value, dict):
         return value.items()
     if isinstance(value, list):  # An array serves where the keys are 0, 1, 2, ...
@@ -50,7 +50,7 @@ def _items(value: Any, path: Path) -> Iterable[tuple[Any, Any]]:
     )
 
 
-def _table(value: Any, path: Path, answer: Answer) -> Entries:
+def _table(value: Any, path: EntryPath, answer: Answer) -> Entries:
     entries = {}
     for key, x in _items(value, path):
         at = (*path, key)
@@ -72,7 +72,7 @@ def _q_table(value: Any, answer: Answer) -> Entries:
     return entries
 
 
-def _actions(choice: Any, path: Path, example: Any) -> tuple[Any, ...]:
+def _actions(choice: Any, path: EntryPath, example: Any) -> tuple[Any, ...]:
     """The actions that a policy's entry may play. One-hot and tie-splitting entries are policies too."""
     if isinstance(example, tuple) and isinstance(choice, list):
         choice = tuple(choice)

@@ -15,7 +15,7 @@ from autograder.code.judge.inquiry import Inquiry
 from autograder.code.judge.lending import Loan, on_right_helpers
 from autograder.code.judge.predictor import Lesson, Predictor
 from autograder.code.judge.prices import Prices
-from autograder.sandbox.protocol import CONTINUING, Batch, Outcome, Runner
+from autograder.sandbox.protocol import CONTINUING, Batch, CallOutcome, Runner
 
 VISIBLE_SHARE = Fraction(3, 10)
 BATCH_CALLS = 10  # A batch's CPU limit, in calls at their own limit.
@@ -63,7 +63,7 @@ class VisibleChecks:
 
     def judge(
         self,
-        outcomes: Iterable[Sequence[Outcome]],
+        outcomes: Iterable[Sequence[CallOutcome]],
         uses: Mapping[str, Sequence[str]],
         runner: Runner | None = None,
     ) -> list[Check]:
@@ -99,7 +99,7 @@ class VisibleChecks:
         helpers = {name: [helper for helper in paying if helper in called[name]] for name in called}
         return Inquiry(diagnoser, helpers, paying, self if self._runner else None)
 
-    def _run(self, name: str, calls: Sequence[bytes]) -> Sequence[Outcome]:
+    def _run(self, name: str, calls: Sequence[bytes]) -> Sequence[CallOutcome]:
         assert self._runner is not None
         (outcomes,) = self._runner.run(
             [batch(name, (), self.sections[name], self.rules)._replace(calls=calls)]
@@ -108,19 +108,19 @@ class VisibleChecks:
 
     def _lent(
         self, name: str, helpers: Sequence[str], cases: Sequence[Case]
-    ) -> tuple[list[Outcome], tuple[str, ...]]:
+    ) -> tuple[list[CallOutcome], tuple[str, ...]]:
         return on_right_helpers(self._run, name, self.predictors(name), helpers, cases)
 
-    def outcomes(self, name: str, cases: Sequence[Case]) -> Sequence[Outcome]:
+    def outcomes(self, name: str, cases: Sequence[Case]) -> Sequence[CallOutcome]:
         """Of further cases, on the helpers that the function is judged on."""
         if loan := self.inquiry.loans.get(name):
             return self._lent(name, loan.helpers, cases)[0]
         return self._run(name, [case.call for case in cases])
 
-    def ask(self, name: str, call: bytes) -> Outcome:
+    def ask(self, name: str, call: bytes) -> CallOutcome:
         """Once a function has hung, it is "missing"."""
         if name in self._hung or (name in self.stopped and name not in self.inquiry.loans):
-            return Outcome("missing")
+            return CallOutcome("missing")
         (outcome,) = self.outcomes(name, [Case(call, Answer({}))])
         if outcome.status not in CONTINUING:
             self._hung.add(name)
@@ -139,7 +139,7 @@ class VisibleChecks:
         loan = self.inquiry.loans.get(name)
         return [f"We ran {name} with a right {listed(loan.used)} in place of yours."] if loan else []
 
-    def _check(self, name: str, tip_outcomes: Sequence[Outcome] | None) -> Check:
+    def _check(self, name: str, tip_outcomes: Sequence[CallOutcome] | None) -> Check:
         points, results = self.rules.points[name] * self.rules.visible_share, self.results[name]
         check = Check(name, f"{name}: visible cases", "correct", "visible", points, points, group="visible")
         if name not in self.inquiry.diagnoses:

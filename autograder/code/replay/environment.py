@@ -22,7 +22,7 @@ __all__ = [
     "table_in",
 ]
 
-Label = Callable[[int], Any]
+Labelling = Callable[[int], Any]
 
 
 class _Space:
@@ -53,7 +53,7 @@ class Environment:
     def __init__(self, moves: Any, episodes: Any, terminal: int | None = None) -> None:
         self._run = Run(World(moves, episodes, terminal))
         self._values: int = 5
-        self._label: Label = int
+        self._label: Labelling = int
         self._spare = self._spare_played = 0
         self._idling = self._is_spare = self._zeroes_table = False
         self._watched: tuple[Any, Any] | None = (
@@ -127,7 +127,7 @@ class Environment:
 def environment(
     world: Sequence[Any],
     like: Any = None,
-    states: Label = int,
+    states: Labelling = int,
     spare_episodes: int = 0,
     step_values: int = 5,
     any_first_values: bool = False,

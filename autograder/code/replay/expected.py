@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 from autograder.code.judge.reading import WrongShape, brief, label
 
-Entry = tuple[Any, ...]  # Such as ("Q", s, a).
-Tables = dict[Entry, float]
-Update = tuple[int, Entry, float, str]  # The step (from 1), the entry, its new value, and the arithmetic.
+TableKey = tuple[Any, ...]  # Such as ("Q", s, a).
+Tables = dict[TableKey, float]
+LoggedUpdate = tuple[
+    int, TableKey, float, str
+]  # The step (from 1), the entry, its new value, and the arithmetic.
 # One right result: the least that each entry may be, the most, and the updates that lead there.
-Result = tuple[Tables, Tables, Sequence[Update]]
+Replayed = tuple[Tables, Tables, Sequence[LoggedUpdate]]
 
 SINGLE_PRECISION = 2.0**-22  # A few roundings, for each step.
 _SINGLE = struct.Struct("f")
@@ -35,12 +37,12 @@ class Replay(NamedTuple):
     free_choices: int = 0  # How many of the first choices are not judged.
     claim: str = ""  # What the run tests, where its updates cannot be followed one by one.
     bounds: tuple[Tables, Tables] | None = None  # In place of the updates, for a claim about the tables.
-    results: Mapping[str, Sequence[Result]] = {}
+    results: Mapping[str, Sequence[Replayed]] = {}
     odds: Mapping[tuple[int, tuple[int, ...]], Any] = {}  # By the state, and how often each action was tried.
     most_tries: int = 0  # Tries beyond this many no longer change the odds.
 
 
-def _read_cells(value: Any, at: Entry, depth: int, cells: Tables) -> None:
+def _read_cells(value: Any, at: TableKey, depth: int, cells: Tables) -> None:
     if value is None and len(at) > 1:
         return
     if depth == 0:
@@ -73,7 +75,7 @@ def read_tables(names: Sequence[str], value: Any) -> Tables:
     return cells
 
 
-def differing(got: Tables, result: Result, tolerance: float, steps: int, ended: set[int]) -> list[Entry]:
+def differing(got: Tables, result: Replayed, tolerance: float, steps: int, ended: set[int]) -> list[TableKey]:
     """The entries that are out of bounds. An absent one is 0, and those of the `ended` states are free."""
     least, most, _ = result
     rounding = SINGLE_PRECISION * (4 + steps) * max([1.0, *map(abs, least.values())])

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from autograder.code.judge.reading import label
-from autograder.code.replay.expected import Entry, Result, Tables, Update
+from autograder.code.replay.expected import LoggedUpdate, Replayed, TableKey, Tables
 from autograder.code.replay.frequencies import Deviation
-from autograder.code.replay.world import Step, World, steps_of
+from autograder.code.replay.world import PlayedStep, World, steps_of
 
 WIDTH = 100
 MOST_LINES = 12
@@ -27,7 +27,7 @@ def _block(lines: Sequence[str]) -> str:
     return textwrap.indent("\n".join(lines), "    ")
 
 
-def step_lines(steps: Sequence[Step]) -> list[str]:
+def step_lines(steps: Sequence[PlayedStep]) -> list[str]:
     has_episodes, has_states = steps[-1].episode > 0, any(step.s or step.s2 for step in steps)
     lines = []
     for i, step in enumerate(steps, 1):
@@ -42,12 +42,12 @@ def step_lines(steps: Sequence[Step]) -> list[str]:
     return lines
 
 
-def update_line(update: Update) -> str:
+def update_line(update: LoggedUpdate) -> str:
     step, entry, value, arithmetic = update
     return f"step {step}: {label(entry)} = {arithmetic + ' = ' if arithmetic else ''}{number(value)}"
 
 
-def _run(steps: Sequence[Step]) -> str:
+def _run(steps: Sequence[PlayedStep]) -> str:
     return "Your code took these steps:\n" + _block(step_lines(steps))
 
 
@@ -55,12 +55,12 @@ def _either(actions: Iterable[Any]) -> str:
     return " or ".join(map(repr, actions))
 
 
-def impossible_choice(steps: Sequence[Step], i: int, allowed: Sequence[Any]) -> str:
+def impossible_choice(steps: Sequence[PlayedStep], i: int, allowed: Sequence[Any]) -> str:
     verdict = f"At step {i + 1} it played {steps[i].a!r}, where right code can only play {_either(allowed)}."
     return f"{_run(steps[: i + 1])}\n{_wrapped(verdict)}"
 
 
-def unknown_run(world: World, records: Iterable[str], steps: Sequence[Step]) -> str:
+def unknown_run(world: World, records: Iterable[str], steps: Sequence[PlayedStep]) -> str:
     """The first step at which the run leaves all those that right code can make."""
     runs = [steps_of(world, record) or [] for record in records]
     for i, step in enumerate(steps):
@@ -81,7 +81,7 @@ def wrong_frequency(claim: str, found: Deviation) -> str:
     )
 
 
-def _comparison(entry: Entry, got: Tables, result: Result) -> str:
+def _comparison(entry: TableKey, got: Tables, result: Replayed) -> str:
     low, high = result[0].get(entry, 0.0), result[1].get(entry, 0.0)
     expected = number(low) if low == high else f"between {number(low)} and {number(high)}"
     return f"{label(entry)} differs.\n" + _block(
@@ -89,12 +89,12 @@ def _comparison(entry: Entry, got: Tables, result: Result) -> str:
     )
 
 
-def out_of_bounds(claim: str, got: Tables, bounds: Result, entry: Entry) -> str:
+def out_of_bounds(claim: str, got: Tables, bounds: Replayed, entry: TableKey) -> str:
     return f"{_wrapped(f'This run tests that {claim}.')}\n{_comparison(entry, got, bounds)}"
 
 
 def wrong_table(
-    steps: Sequence[Step], got: Tables, result: Result, wrong: Sequence[Entry], results: int
+    steps: Sequence[PlayedStep], got: Tables, result: Replayed, wrong: Sequence[TableKey], results: int
 ) -> str:
     """Of the wrong entries, the one that was settled first: nothing after its last update can be to blame."""
     updates = result[2]

@@ -8,11 +8,11 @@ from typing import Any
 
 from autograder.code.judge.data import STRICT
 from autograder.code.replay import storing
-from autograder.code.replay.expected import Entry, Replay, Result, Tables, Update, differing
+from autograder.code.replay.expected import LoggedUpdate, Replay, Replayed, TableKey, Tables, differing
 from autograder.code.replay.judging import Choices, could_be_chosen
 from autograder.code.replay.replaying import every_way, followed, perform, versions, ways
-from autograder.code.replay.world import Run, Step, World, ended_states
-from autograder.sandbox.protocol import Outcome
+from autograder.code.replay.world import PlayedStep, Run, World, ended_states
+from autograder.sandbox.protocol import CallOutcome
 from reference.chance import Dice
 from reference.mistakes import Form
 
@@ -38,13 +38,13 @@ class _CountingDice(Dice):
         return super().unseen(options)
 
 
-def played(replay: Replay, forms: Sequence[Form], chance: Any) -> Outcome:
+def played(replay: Replay, forms: Sequence[Form], chance: Any) -> CallOutcome:
     run = Run(World(*replay.world))
     try:
         result = perform(next(versions(replay, forms)), replay.arguments, run, chance)
     except Exception as error:
-        return Outcome("raised", error=type(error).__name__)
-    return Outcome("returned", (run.record(), result))
+        return CallOutcome("raised", error=type(error).__name__)
+    return CallOutcome("returned", (run.record(), result))
 
 
 def length(replay: Replay) -> int:
@@ -57,19 +57,19 @@ def can_raise(replay: Replay, forms: Sequence[Form], error: str) -> bool:
 
 
 def sampled(
-    replay: Replay, forms: Sequence[Form], steps: Sequence[Step], seed: int
-) -> tuple[Result, Choices]:
+    replay: Replay, forms: Sequence[Form], steps: Sequence[PlayedStep], seed: int
+) -> tuple[Replayed, Choices]:
     return followed(replay, next(versions(replay, forms)), steps, Dice(seed).unseen)
 
 
-def opening_odds(replay: Replay, forms: Sequence[Form], steps: Sequence[Step]) -> Choices | None:
+def opening_odds(replay: Replay, forms: Sequence[Form], steps: Sequence[PlayedStep]) -> Choices | None:
     try:
         return storing.first_choices(replay, next(versions(replay, forms)), steps[:OPENING])
     except CANNOT_FOLLOW:
         return None
 
 
-def fit_of_choices(replay: Replay, forms: Sequence[Form], steps: Sequence[Step]) -> float | None:
+def fit_of_choices(replay: Replay, forms: Sequence[Form], steps: Sequence[PlayedStep]) -> float | None:
     dice = _CountingDice(0)
     choices = followed(replay, next(versions(replay, forms)), steps, dice.unseen)[1]
     if replay.schedule:  # The replay has a schedule of its own, which the student's need only resemble.
@@ -80,7 +80,9 @@ def fit_of_choices(replay: Replay, forms: Sequence[Form], steps: Sequence[Step])
     return None if rests_on_unseen_draws else 0.0
 
 
-def fit_of_bounds(replay: Replay, forms: Sequence[Form], steps: Sequence[Step], got: Tables) -> float | None:
+def fit_of_bounds(
+    replay: Replay, forms: Sequence[Form], steps: Sequence[PlayedStep], got: Tables
+) -> float | None:
     """The student's tables and a sample of the mistake's may each be as far from their mean as is allowed."""
     assert replay.bounds
     counts = replay.arguments.get("gamma") == 0
@@ -89,7 +91,7 @@ def fit_of_bounds(replay: Replay, forms: Sequence[Form], steps: Sequence[Step], 
     width = max(replay.bounds[1][at] - low for at, low in replay.bounds[0].items())
     moves = World(*replay.world).moves
 
-    def reach(at: Entry, x: float) -> float:
+    def reach(at: TableKey, x: float) -> float:
         if not counts:
             return width / 2
         # The entry counts its updates, and the root of a count varies by about a half whatever its size.
@@ -121,13 +123,13 @@ class Possible:
     They are worked out as they are asked for, since the first often fits.
     """
 
-    def __init__(self, replay: Replay, forms: Sequence[Form], steps: Sequence[Step]) -> None:
+    def __init__(self, replay: Replay, forms: Sequence[Form], steps: Sequence[PlayedStep]) -> None:
         self.is_all = False  # Until the last has been seen.
-        self._found: list[tuple[Result, Choices | None]] = []
+        self._found: list[tuple[Replayed, Choices | None]] = []
         self._rest = self._new_results(replay, forms, steps)
         self._error: Exception | None = None
 
-    def __iter__(self) -> Iterator[tuple[Result, Choices | None]]:
+    def __iter__(self) -> Iterator[tuple[Replayed, Choices | None]]:
         yield from self._found
         if self._error:
             raise self._error
@@ -140,8 +142,8 @@ class Possible:
             raise
 
     def _new_results(
-        self, replay: Replay, forms: Sequence[Form], steps: Sequence[Step]
-    ) -> Iterator[tuple[Result, Choices | None]]:
+        self, replay: Replay, forms: Sequence[Form], steps: Sequence[PlayedStep]
+    ) -> Iterator[tuple[Replayed, Choices | None]]:
         suited: dict[Any, bool] = {}
         for count, way in enumerate(ways(replay, steps, forms)):
             if count * len(steps) > MOST_STEPS:
@@ -157,7 +159,7 @@ class Possible:
         self.is_all = True
 
 
-def fit_of_updates(options: Possible, steps: Sequence[Step], got: Tables) -> float | None:
+def fit_of_updates(options: Possible, steps: Sequence[PlayedStep], got: Tables) -> float | None:
     """Some entries alike count for up to half, which is enough to guide a search."""
     best, ended = 0.0, ended_states(steps)
     for result, choices in options:
@@ -169,15 +171,15 @@ def fit_of_updates(options: Possible, steps: Sequence[Step], got: Tables) -> flo
     return best if options.is_all else None
 
 
-def ending_with(options: Possible, steps: Sequence[Step], got: Tables) -> Iterator[Choices | None]:
+def ending_with(options: Possible, steps: Sequence[PlayedStep], got: Tables) -> Iterator[Choices | None]:
     """The odds along each way that gives these tables."""
     ended = ended_states(steps)
     return (odds for result, odds in options if not differing(got, result, STRICT, len(steps), ended))
 
 
 def updates_giving(
-    replay: Replay, forms: Sequence[Form], steps: Sequence[Step], got: Tables
-) -> Sequence[Update]:
+    replay: Replay, forms: Sequence[Form], steps: Sequence[PlayedStep], got: Tables
+) -> Sequence[LoggedUpdate]:
     for definition in versions(replay, forms):
         results = every_way(partial(followed, replay, definition, steps))
         updates = every_way(partial(storing.updates_of, replay, definition, steps))
@@ -187,7 +189,7 @@ def updates_giving(
     return []
 
 
-def first_difference(theirs: Sequence[Update], right: Sequence[Update]) -> int:
+def first_difference(theirs: Sequence[LoggedUpdate], right: Sequence[LoggedUpdate]) -> int:
     for i, (one, other) in enumerate(zip_longest(theirs, right)):
         if not one or not other or one[:2] != other[:2] or abs(one[2] - other[2]) > STRICT:
             return i

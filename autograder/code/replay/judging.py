@@ -7,9 +7,9 @@ from typing import Any
 from autograder.base.marks import Verdict
 from autograder.code.judge.reading import WrongShape
 from autograder.code.replay import feedback
-from autograder.code.replay.expected import Replay, Result, Tables, differing, read_tables, run_digest
+from autograder.code.replay.expected import Replay, Replayed, Tables, differing, read_tables, run_digest
 from autograder.code.replay.frequencies import FALSE_FAILURE, Deviation, Odds, deviation, first_impossible
-from autograder.code.replay.world import Step, World, ended_states, steps_of, unfinished
+from autograder.code.replay.world import PlayedStep, World, ended_states, steps_of, unfinished
 
 FEWEST_CHOICES = 8  # Fewer can say nothing of their frequencies.
 Choices = Sequence[tuple[Odds, Any]]
@@ -56,7 +56,7 @@ def is_among(replay: Replay, value: Any, digests: Collection[tuple[Any, ...]]) -
     return tables is not None and (run_digest(str(value[0]), tables),) in digests
 
 
-def stored_choices(replay: Replay, steps: Iterable[Step]) -> Choices:
+def stored_choices(replay: Replay, steps: Iterable[PlayedStep]) -> Choices:
     """They stop after a choice that right code cannot make, since nothing is stored beyond that."""
     actions = {a: i for i, a in enumerate(World(*replay.world).actions)}
     tries: dict[int, tuple[int, ...]] = {}
@@ -86,7 +86,7 @@ def could_be_chosen(replay: Replay, choices: Choices, risk: float) -> bool:
     return first_impossible(judged) is None and not _deviation(replay, judged, risk)
 
 
-def wrong_choices(replay: Replay, steps: Sequence[Step], choices: Choices) -> str:
+def wrong_choices(replay: Replay, steps: Sequence[PlayedStep], choices: Choices) -> str:
     judged = choices[replay.free_choices :]
     if (i := first_impossible(judged)) is not None:
         return feedback.impossible_choice(steps, replay.free_choices + i, judged[i][0].greedy)
@@ -94,11 +94,13 @@ def wrong_choices(replay: Replay, steps: Sequence[Step], choices: Choices) -> st
     return feedback.wrong_frequency(replay.claim, found) if found else ""
 
 
-def _against_stored(replay: Replay, record: str, steps: Sequence[Step], got: Tables, tolerance: float) -> str:
+def _against_stored(
+    replay: Replay, record: str, steps: Sequence[PlayedStep], got: Tables, tolerance: float
+) -> str:
     if record not in replay.results:
         return feedback.unknown_run(World(*replay.world), replay.results, steps)
     ended = ended_states(steps)
-    misses: list[tuple[list[Any], Result]] = []
+    misses: list[tuple[list[Any], Replayed]] = []
     for result in replay.results[record]:
         wrong = differing(got, result, tolerance, len(steps), ended)
         if not wrong:
@@ -108,7 +110,7 @@ def _against_stored(replay: Replay, record: str, steps: Sequence[Step], got: Tab
     return feedback.wrong_table(steps, got, nearest, wrong, len(misses))
 
 
-def _against_replay(replay: Replay, steps: Sequence[Step], got: Tables, tolerance: float) -> str:
+def _against_replay(replay: Replay, steps: Sequence[PlayedStep], got: Tables, tolerance: float) -> str:
     problem, ended = (
         "The result is not what the updates give on the steps that were taken.",
         ended_states(steps),

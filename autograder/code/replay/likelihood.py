@@ -13,13 +13,13 @@ from typing import Any
 from autograder.code.replay.expected import Replay
 from autograder.code.replay.frequencies import ODDS, log_evidence
 from autograder.code.replay.judging import Choices
-from autograder.code.replay.world import Step
+from autograder.code.replay.world import PlayedStep
 
 RISK = 1e-3  # Of passing over the true mistake.
 LEAST_CHANCE = 1e-3  # One choice alone must not decide.
 
 
-def _events(steps: Sequence[Step], choices: Choices) -> Iterator[tuple[Any, float, bool]]:
+def _events(steps: Sequence[PlayedStep], choices: Choices) -> Iterator[tuple[Any, float, bool]]:
     latest: dict[int, Any] = {}
     for i, (step, (odds, a)) in enumerate(zip(steps, choices)):
         others, explored = dict(odds.others), a not in odds.greedy
@@ -48,7 +48,7 @@ def surprise(choices: Choices) -> float:
     return total
 
 
-def is_likely(runs: Iterable[tuple[Replay, Sequence[Step], Choices]]) -> bool:
+def is_likely(runs: Iterable[tuple[Replay, Sequence[PlayedStep], Choices]]) -> bool:
     events: defaultdict[Any, Counter[tuple[float, bool]]] = defaultdict(Counter)
     for replay, steps, choices in runs:
         if has_set_rate(replay):

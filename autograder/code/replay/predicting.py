@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from autograder.code.judge.comparing import Finding, Result
-from autograder.code.judge.data import Case, Path, Prediction
+from autograder.code.judge.data import Case, EntryPath, Prediction
 from autograder.code.judge.predictor import Fit, Hypothesis, Suspect
 from autograder.code.judge.reading import WrongShape
 from autograder.code.replay import feedback, fitting, storing
@@ -16,9 +16,9 @@ from autograder.code.replay.expected import Replay, Tables, read_tables, run_dig
 from autograder.code.replay.judging import Choices
 from autograder.code.replay.likelihood import has_set_rate, is_likely, surprise
 from autograder.code.replay.replaying import versions
-from autograder.code.replay.world import Step, World, steps_of, unfinished
+from autograder.code.replay.world import PlayedStep, World, steps_of, unfinished
 from autograder.code.suite.predicting import Simulated
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from reference.chance import Dice, exploring_chances
 from reference.dyna import plan
 from reference.learning import best_next, q_learning_update
@@ -39,8 +39,8 @@ def _forms(together: Hypothesis) -> tuple[Form, ...]:
 class ReplayPredictor(Simulated):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._steps: dict[tuple[bytes, str], list[Step] | None] = {}
-        self._right_runs: dict[bytes, tuple[list[Step], Choices | None]] = {}
+        self._steps: dict[tuple[bytes, str], list[PlayedStep] | None] = {}
+        self._right_runs: dict[bytes, tuple[list[PlayedStep], Choices | None]] = {}
         self._kept: dict[Any, fitting.Possible] = {}
         self._keeps_odds: dict[tuple[tuple[Form, ...], bytes], bool] = {}
 
@@ -68,12 +68,12 @@ class ReplayPredictor(Simulated):
         # Only the long runs have values below a sentinel, and they have one action, with no other to pick.
         return math.isinf(form.shows_below) or best_next in form.replacements
 
-    def outcome(self, suspect: Suspect, case: Case) -> Outcome:
+    def outcome(self, suspect: Suspect, case: Case) -> CallOutcome:
         if suspect.form is None:
             return super().outcome(suspect, case)
         return fitting.played(Replay(*case.answer.replay), [suspect.form], Dice(case.call.hex()))
 
-    def _run_in(self, case: Case, outcome: Outcome) -> tuple[list[Step], Tables] | None:
+    def _run_in(self, case: Case, outcome: CallOutcome) -> tuple[list[PlayedStep], Tables] | None:
         replay = Replay(*case.answer.replay)
         match outcome.value:
             case (str(record), result):
@@ -116,7 +116,7 @@ class ReplayPredictor(Simulated):
         # Doing nothing gives a table of zeros too, so that is evidence of no mistake.
         return None if fit == 1 and not is_right and not shows_work else fit
 
-    def _possible(self, forms: tuple[Form, ...], case: Case, steps: Sequence[Step]) -> fitting.Possible:
+    def _possible(self, forms: tuple[Form, ...], case: Case, steps: Sequence[PlayedStep]) -> fitting.Possible:
         """Kept for single mistakes, since an audit meets the same few records again and again."""
         key = forms, case.call, tuple(steps)
         found = self._kept.get(key) or fitting.Possible(Replay(*case.answer.replay), forms, steps)
@@ -125,7 +125,7 @@ class ReplayPredictor(Simulated):
         return found
 
     def _fit_of_exploring(
-        self, forms: tuple[Form, ...], case: Case, steps: Sequence[Step], is_right: bool
+        self, forms: tuple[Form, ...], case: Case, steps: Sequence[PlayedStep], is_right: bool
     ) -> float | None:
         """These runs are long, so they are replayed only for a mistake that changes the odds."""
         replay = Replay(*case.answer.replay)
@@ -182,7 +182,7 @@ class ReplayPredictor(Simulated):
 
     def _choices(
         self, forms: tuple[Form, ...], result: Result
-    ) -> Iterator[tuple[Replay, Sequence[Step], Choices]]:
+    ) -> Iterator[tuple[Replay, Sequence[PlayedStep], Choices]]:
         """What these mistakes knew before each of a run's choices, if that can be worked out."""
         replay, run = Replay(*result.case.answer.replay), self._run_in(result.case, result.finding.outcome)
         if run is None or replay.bounds:
@@ -194,7 +194,7 @@ class ReplayPredictor(Simulated):
                 yield replay, run[0], choices
 
     def _odds_along(
-        self, forms: tuple[Form, ...], case: Case, steps: Sequence[Step], got: Tables
+        self, forms: tuple[Form, ...], case: Case, steps: Sequence[PlayedStep], got: Tables
     ) -> Iterator[Choices | None]:
         return fitting.ending_with(self._possible(forms, case, steps), steps, got)
 
@@ -257,10 +257,10 @@ class ReplayPredictor(Simulated):
     def ends(self, together: Hypothesis, case: Case) -> bool:
         return True
 
-    def formula(self, together: Hypothesis, case: Case, path: Path) -> str:
+    def formula(self, together: Hypothesis, case: Case, path: EntryPath) -> str:
         return ""
 
-    def working(self, case: Case) -> Mapping[Path, Sequence[str]]:
+    def working(self, case: Case) -> Mapping[EntryPath, Sequence[str]]:
         return {}
 
     def conditions(self, case: Case) -> Collection[str]:

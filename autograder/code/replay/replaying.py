@@ -11,9 +11,9 @@ from importlib import import_module
 from itertools import product
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from autograder.code.replay.expected import Replay, Result, Tables, read_tables
+from autograder.code.replay.expected import Replay, Replayed, Tables, read_tables
 from autograder.code.replay.frequencies import Odds, odds_of
-from autograder.code.replay.world import Step
+from autograder.code.replay.world import PlayedStep
 
 if TYPE_CHECKING:
     from reference.mistakes import Form
@@ -36,13 +36,13 @@ def possible_actions(scores: Mapping[Any, float], exploring: Mapping[Any, float]
 class Follower:
     """An environment and a Chance in one, which lead a definition along recorded steps."""
 
-    def __init__(self, steps: Sequence[Step], pick: Pick) -> None:
+    def __init__(self, steps: Sequence[PlayedStep], pick: Pick) -> None:
         self._steps, self.unseen = steps, pick
         self.taken = 0
         self.choices: list[tuple[Odds, Any]] = []
         self._episode: int | None = None
 
-    def _next_step(self) -> Step | None:
+    def _next_step(self) -> PlayedStep | None:
         """Unless the episode has no more."""
         if self.taken < len(self._steps) and self._steps[self.taken].episode == self._episode:
             return self._steps[self.taken]
@@ -164,8 +164,8 @@ def extremes(replay: Replay) -> list[Mapping[str, Any]]:
 
 
 def followed(
-    replay: Replay, definition: Definition, steps: Sequence[Step], pick: Pick
-) -> tuple[Result, list[tuple[Odds, Any]]]:
+    replay: Replay, definition: Definition, steps: Sequence[PlayedStep], pick: Pick
+) -> tuple[Replayed, list[tuple[Odds, Any]]]:
     """The definition's result on the steps, and what it knew before each choice."""
     picks: list[Any] = []
 
@@ -196,12 +196,12 @@ def _again(picks: Sequence[int]) -> Pick:
 
 
 def ways(
-    replay: Replay, steps: Sequence[Step], forms: "Sequence[Form]" = ()
-) -> Iterator[tuple[Result, list[tuple[Odds, Any]]] | None]:
+    replay: Replay, steps: Sequence[PlayedStep], forms: "Sequence[Form]" = ()
+) -> Iterator[tuple[Replayed, list[tuple[Odds, Any]]] | None]:
     for definition in versions(replay, forms):
         yield from every_way(partial(followed, replay, definition, steps))
 
 
-def replays(replay: Replay, steps: Sequence[Step]) -> Iterator[tuple[Result, list[tuple[Odds, Any]]]]:
+def replays(replay: Replay, steps: Sequence[PlayedStep]) -> Iterator[tuple[Replayed, list[tuple[Odds, Any]]]]:
     """Every right result on these steps."""
     return filter(None, ways(replay, steps))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from autograder.code.replay.expected import Replay, Result, Tables, Update, read_tables
+from autograder.code.replay.expected import LoggedUpdate, Replay, Replayed, Tables, read_tables
 from autograder.code.replay.frequencies import Odds, odds_of
 from autograder.code.replay.replaying import (
     TIE_MARGIN,
@@ -20,7 +20,7 @@ from autograder.code.replay.replaying import (
     possible_actions,
     versions,
 )
-from autograder.code.replay.world import Run, Step, World
+from autograder.code.replay.world import PlayedStep, Run, World
 from autograder.code.suite.formulas import LONGEST, Traced
 from reference.chance import Dice
 
@@ -53,10 +53,12 @@ class _Logged(dict[Any, Any]):
         super().__setitem__(key, Traced(value))
 
 
-def updates_of(replay: Replay, definition: Definition, steps: Sequence[Step], pick: Pick) -> list[Update]:
+def updates_of(
+    replay: Replay, definition: Definition, steps: Sequence[PlayedStep], pick: Pick
+) -> list[LoggedUpdate]:
     """Each write to a table, with its arithmetic, as the definition follows the steps."""
     follower = Follower([step._replace(r=Traced(step.r)) for step in steps], pick)
-    updates: list[Update] = []
+    updates: list[LoggedUpdate] = []
 
     def logged(table: Mapping[Any, Any], at: tuple[Any, ...]) -> Any:
         def note(key: Any, value: Any) -> None:
@@ -89,7 +91,9 @@ def every_run(replay: Replay, definition: Definition) -> Iterator[tuple[str, Tab
     return filter(None, every_way(attempt))
 
 
-def first_choices(replay: Replay, definition: Definition, steps: Sequence[Step]) -> list[tuple[Odds, Any]]:
+def first_choices(
+    replay: Replay, definition: Definition, steps: Sequence[PlayedStep]
+) -> list[tuple[Odds, Any]]:
     """What the definition knew before each of these steps, which are the first of a run."""
     follower = Follower(steps, Dice(0).unseen)
     with suppress(Diverged):
@@ -97,7 +101,7 @@ def first_choices(replay: Replay, definition: Definition, steps: Sequence[Step])
     return follower.choices
 
 
-def _runs(replay: Replay, definition: Definition) -> dict[str, list[Step]]:
+def _runs(replay: Replay, definition: Definition) -> dict[str, list[PlayedStep]]:
     def attempt(pick: Pick) -> Run:
         run = Run(World(*replay.world))
         perform(definition, replay.arguments, run, _Picker(pick))
@@ -106,7 +110,7 @@ def _runs(replay: Replay, definition: Definition) -> dict[str, list[Step]]:
     return {run.record(): run.steps for run in every_way(attempt) if run}
 
 
-def _results(replay: Replay, definition: Definition, steps: Sequence[Step]) -> Iterator[Result]:
+def _results(replay: Replay, definition: Definition, steps: Sequence[PlayedStep]) -> Iterator[Replayed]:
     results = every_way(lambda pick: followed(replay, definition, steps, pick))
     is_worked = replay.tables and len(steps) <= LONGEST_WORKED_RUN and len(extremes(replay)) == 1
     workings = every_way(lambda pick: updates_of(replay, definition, steps, pick))
@@ -119,7 +123,7 @@ def _results(replay: Replay, definition: Definition, steps: Sequence[Step]) -> I
 
 def with_results(replay: Replay) -> Replay:
     """For a short run, or one that leaves no choice: every right record, with every right result."""
-    results: dict[str, dict[str, Result]] = {}
+    results: dict[str, dict[str, Replayed]] = {}
     for definition in versions(replay):
         for record, steps in _runs(replay, definition).items():
             for result in _results(replay, definition, steps):

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from autograder.code.declaring.drawing import Draw
-from autograder.code.replay.expected import Entry, Tables
+from autograder.code.replay.expected import TableKey, Tables
 from autograder.code.replay.frequencies import FALSE_FAILURE
 from autograder.code.replay.loop import Group, Loop, Plan
 from autograder.code.replay.plans import control_plans
@@ -39,7 +39,7 @@ def count_range(draws: int, chance: float, entries: int) -> tuple[int, int]:
     return usual[0], usual[-1]
 
 
-def _counted(world: World, counts: Mapping[Entry, Count]) -> tuple[Tables, Tables]:
+def _counted(world: World, counts: Mapping[TableKey, Count]) -> tuple[Tables, Tables]:
     ranges = {count: count_range(count.draws, count.chance, len(counts)) for count in set(counts.values())}
     least, most = {}, {}
     for at, count in counts.items():
@@ -67,7 +67,7 @@ def _coins_while_exploring(loop: Loop, group: Group, steps: int) -> Plan:
     """After the first step, action 0 is greedy whichever was played."""
     moves = [{0: [(0, REWARD, False)], 1: [(0, -REWARD, False)]}]
     world = with_terminal(loop, moves, [(0, 1 + steps, "terminated")])
-    counts: dict[Entry, Count] = {
+    counts: dict[TableKey, Count] = {
         (table, 0, a): Count(steps, share / 2, most=1)
         for table in loop.tables
         for a, share in enumerate((3 / 4, 1 / 4))
@@ -87,7 +87,7 @@ def _even_planning(loop: Loop, group: Group, repeats: int, planning_steps: int) 
     """State 0 is seen once, in the first episode, and state 1 in every other."""
     moves = [{0: [(s, REWARD, True)]} for s in range(2)]
     world = with_terminal(loop, moves, [(0, 1, "terminated"), *[(1, 1, "terminated")] * repeats])
-    counts: dict[Entry, Count] = {
+    counts: dict[TableKey, Count] = {
         ("Q", s, 0): Count(repeats * planning_steps, 1 / 2, certain, certain)
         for s, certain in enumerate((1 + planning_steps, repeats))
     }
@@ -108,7 +108,7 @@ def _wide_planning(loop: Loop, group: Group, states: int, repeats: int, planning
     pairs = states * len(costs)
     most = [1 + pairs * planning_steps] * states
     most[-1] += repeats
-    counts: dict[Entry, Count] = {
+    counts: dict[TableKey, Count] = {
         ("Q", s, a): Count(repeats * planning_steps, 1 / pairs, 1, most[s])
         for s in range(states)
         for a in range(len(costs))

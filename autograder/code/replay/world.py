@@ -27,7 +27,7 @@ class World(NamedTuple):
         return list(self.moves[0])
 
 
-class Step(NamedTuple):
+class PlayedStep(NamedTuple):
     episode: int
     s: int
     a: Any
@@ -62,7 +62,7 @@ class Run:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self.steps: list[Step] = []
+        self.steps: list[PlayedStep] = []
         self.state: int | None = None
         self.over = False
         self.unflagged = False  # Whether the episode is over only because its steps are used up.
@@ -94,7 +94,7 @@ class Run:
             s2 = self.world.terminal
         self.state, self.over = s2, terminated or truncated
         self.unflagged = truncated and ending == "unflagged"
-        self.steps.append(Step(self._episode, s, a, r, s2, terminated, truncated))
+        self.steps.append(PlayedStep(self._episode, s, a, r, s2, terminated, truncated))
         return s2, r, terminated, truncated, {}
 
     @property
@@ -135,7 +135,7 @@ class Run:
         return NEW_EPISODE.join(map("".join, episodes.values()))
 
 
-def steps_of(world: World, record: object) -> list[Step] | None:
+def steps_of(world: World, record: object) -> list[PlayedStep] | None:
     """What happens in the world when the record's actions are played, or None if they cannot be."""
     if not isinstance(record, str):
         return None
@@ -151,7 +151,7 @@ def steps_of(world: World, record: object) -> list[Step] | None:
     return run.steps
 
 
-def unfinished(world: World, steps: Sequence[Step]) -> str:
+def unfinished(world: World, steps: Sequence[PlayedStep]) -> str:
     """Why these steps are not the whole of the run that was asked for, if they are not."""
     if not steps:
         return "Your code took no step in the environment that it was given."
@@ -170,6 +170,6 @@ def unfinished(world: World, steps: Sequence[Step]) -> str:
     return ""
 
 
-def ended_states(steps: Sequence[Step]) -> set[int]:
+def ended_states(steps: Sequence[PlayedStep]) -> set[int]:
     """The states that were reached only by terminating. What a table holds for them is not judged."""
     return {step.s2 for step in steps if step.terminated} - {step.s for step in steps}

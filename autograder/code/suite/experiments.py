@@ -18,11 +18,11 @@ ENOUGH_NUMBERS, ENOUGH_POLICIES = 5, 12
 MOST_TRIES = 16
 BONUS = 50  # Enough to win any maximum.
 
-Change = Callable[[Any], Any]
+InputChange = Callable[[Any], Any]
 ALL, LATER, EARLIER = slice(None), slice(1, None), slice(-1)
 
 
-def _outcomes_changed(which: slice, change: Callable[[Any, Any, Any, Any], Any]) -> Change:
+def _outcomes_changed(which: slice, change: Callable[[Any, Any, Any, Any], Any]) -> InputChange:
     def changed(P: Any, s: Any, a: Any) -> list[Any]:
         outcomes = list(P[s][a])
         outcomes[which] = [change(P, s, a, outcome) for outcome in outcomes[which]]
@@ -113,7 +113,7 @@ class Experiments:
         failures = [result for result in unmoved if not result.is_right]
         return failures[-1] if failures and len(unmoved) >= needed else None
 
-    def _in_the_model(self, change: Change) -> Result | None:
+    def _in_the_model(self, change: InputChange) -> Result | None:
         return self.ignored("model", lambda P, _: change(P))
 
     def signs(self, calls_helpers: bool) -> Iterator[Sign]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.code.declaring.names import mapped
 from autograder.code.declaring.working import num
-from autograder.code.judge.data import Path, unpack
+from autograder.code.judge.data import EntryPath, unpack
 
 LONGEST = 76
 SUM, PRODUCT, ATOM = range(3)
@@ -59,7 +59,7 @@ class Traced(float):
 _given = lru_cache(4096)(Traced)  # Every mistake is run on the same few numbers.
 
 
-def formula(run: Callable[[Any], Any], call: bytes, path: Path) -> str:
+def formula(run: Callable[[Any], Any], call: bytes, path: EntryPath) -> str:
     """`run` takes the arguments. "" if the arithmetic is too long, or there is none."""
     try:
         value = run(mapped(unpack(call), lambda x: _given(x) if type(x) is float else x))

@@ -8,7 +8,7 @@ from autograder.code.declaring.course import Function
 from autograder.code.judge.data import pack
 from autograder.code.judge.predictor import Hypothesis, Suspect
 from autograder.code.suite.simulation import Unknown
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from reference import learning, planning
 from reference.mistakes import Form
 from reference.mistakes.variation import STEPS, Step, called, reach
@@ -51,7 +51,7 @@ def carried(caller: Function, helper: Function, together: Hypothesis) -> Hypothe
     )
 
 
-def asking(caller: Function, helper: Function, ask: Callable[[bytes], Outcome]) -> Hypothesis:
+def asking(caller: Function, helper: Function, ask: Callable[[bytes], CallOutcome]) -> Hypothesis:
     """The student's helper runs in the sandbox, and our caller here, so that no solution enters it."""
 
     def theirs(*arguments: Any) -> Any:

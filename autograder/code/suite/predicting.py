@@ -9,7 +9,7 @@ from autograder.code.declaring.call_text import call_text
 from autograder.code.declaring.course import Course, Function
 from autograder.code.declaring.names import recovered, sorted_dicts
 from autograder.code.judge.comparing import Finding, Result
-from autograder.code.judge.data import Case, Path, Prediction, Suite, pack, unpack
+from autograder.code.judge.data import Case, EntryPath, Prediction, Suite, pack, unpack
 from autograder.code.judge.hidden import grouped
 from autograder.code.judge.predictor import (
     Fit,
@@ -29,7 +29,7 @@ from autograder.code.suite.experiments import Experiments
 from autograder.code.suite.formulas import formula
 from autograder.code.suite.signs import Signs
 from autograder.code.suite.simulation import Forms, Simulator, Unknown
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from reference.mistakes.habits import HABITS, PHASES, STOPPING, TIE_BREAKING, TIE_SHARING
 from reference.mistakes.variation import reach
 
@@ -69,7 +69,7 @@ class Simulated:
         """All that the audit hands in."""
         return self.simulator.suspects
 
-    def outcome(self, suspect: Suspect, case: Case) -> Outcome:
+    def outcome(self, suspect: Suspect, case: Case) -> CallOutcome:
         return self.simulator.outcome_of(suspect, case)
 
     def known(self, name: str) -> Known:
@@ -127,7 +127,7 @@ class Simulated:
                 return False
         return all(option.kind != "never ends" for option in options)
 
-    def formula(self, together: Hypothesis, case: Case, path: Path) -> str:
+    def formula(self, together: Hypothesis, case: Case, path: EntryPath) -> str:
         function = self.function
         is_arithmetic = not function.iterates and function.shape not in ("policy", "model", "any")
         if not is_arithmetic or function.algorithm.sampled or not all(s.form and s.name for s in together):
@@ -152,7 +152,7 @@ class Simulated:
     def call(self, case: Case) -> str:
         return call_text(self.function, unpack(case.call))
 
-    def working(self, case: Case) -> Mapping[Path, Sequence[str]]:
+    def working(self, case: Case) -> Mapping[EntryPath, Sequence[str]]:
         return self.function.algorithm.working(*recovered(unpack(case.call)))
 
     def conditions(self, case: Case) -> Collection[str]:
@@ -164,7 +164,7 @@ class Simulated:
     def _carried(self, helper: str, together: Hypothesis) -> Hypothesis:
         return helpers.carried(self.function, self.course.function(helper), together)
 
-    def asking(self, helper: str, ask: Callable[[bytes], Outcome]) -> Hypothesis:
+    def asking(self, helper: str, ask: Callable[[bytes], CallOutcome]) -> Hypothesis:
         return helpers.asking(self.function, self.course.function(helper), ask)
 
     def lends(self, helper: str) -> bool:

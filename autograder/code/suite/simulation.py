@@ -9,7 +9,7 @@ from autograder.code.declaring.names import named, numbered
 from autograder.code.judge.comparing import examine
 from autograder.code.judge.data import STRICT, Case, Prediction, unpack
 from autograder.code.judge.predictor import Suspect
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from reference.mistakes import Form
 from reference.mistakes.habits import Capped, NeverEnds
 from reference.planning import greedy_policy
@@ -80,7 +80,7 @@ class Simulator:
         code.start(cap)
         return program(*arguments)
 
-    def outcome(self, forms: Forms, call: bytes) -> Outcome:
+    def outcome(self, forms: Forms, call: bytes) -> CallOutcome:
         if self._iterates and call not in self._efforts:  # Most runs end long before their cap matters.
             outcome = self._capped(forms, call, SPARE_ROUNDS)
             if outcome.status != "timeout":
@@ -89,16 +89,16 @@ class Simulator:
         slowness = max((form.slowness for form in forms), default=1)
         return self._capped(forms, call, SPARE_ROUNDS * max(loops, 1) * slowness + 3 * rounds)
 
-    def _capped(self, forms: Forms, call: bytes, cap: int) -> Outcome:
+    def _capped(self, forms: Forms, call: bytes, cap: int) -> CallOutcome:
         try:
             value = self.run(forms, unpack(call), cap)
         except NeverEnds:
-            return Outcome("timeout")
+            return CallOutcome("timeout")
         except Exception as error:
-            return Outcome("raised", error=type(error).__name__)
-        return Outcome("returned", named(value, numbered) if self.function.shape == "any" else value)
+            return CallOutcome("raised", error=type(error).__name__)
+        return CallOutcome("returned", named(value, numbered) if self.function.shape == "any" else value)
 
-    def outcome_of(self, suspect: Suspect, case: Case) -> Outcome:
+    def outcome_of(self, suspect: Suspect, case: Case) -> CallOutcome:
         return suspect.run(unpack(case.call)) if suspect.run else self.outcome((suspect.form,), case.call)
 
     def predict(self, forms: Forms, case: Case, call: bytes = b"") -> Prediction:
@@ -119,7 +119,7 @@ class Simulator:
     def passes(self, suspect: Suspect, case: Case) -> bool:
         return self.predict_alone(suspect, case).kind == "right"
 
-    def _read(self, outcome: Outcome, case: Case) -> Prediction:
+    def _read(self, outcome: CallOutcome, case: Case) -> Prediction:
         finding = examine(self.function.shape, outcome, case.answer, STRICT)
         if finding.verdict == "correct" or outcome.status == "missing":  # A mutant that is out of time.
             return RIGHT

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from autograder.documents.content import Block, Board, Diagram, Figure, Grid, Plot, Row
+from autograder.documents.content import Block, Board, Diagram, Figure, Grid, Plot, SideBySide
 from autograder.documents.figures import charts, graph, grid
-from autograder.documents.figures.drawing import Shape
+from autograder.documents.figures.drawing import Drawn
 from autograder.documents.plain_figures import describe, edge_table
 
 _MOST_NODES, _MOST_EDGES = 20, 80  # Past these, a table of its edges is easier to read than any drawing.
@@ -16,7 +16,7 @@ def legible(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _legible(block: Block) -> Sequence[Block]:
-    if isinstance(block, Row) and (apart := legible(block.blocks)) != list(block.blocks):
+    if isinstance(block, SideBySide) and (apart := legible(block.blocks)) != list(block.blocks):
         return apart
     if isinstance(block, Diagram):
         if len(block.nodes) > _MOST_NODES or len(block.edges) > _MOST_EDGES:
@@ -26,7 +26,7 @@ def _legible(block: Block) -> Sequence[Block]:
     return [block]
 
 
-def draw(figure: Figure) -> list[Shape]:
+def draw(figure: Figure) -> list[Drawn]:
     if isinstance(figure, Diagram):
         return graph.draw(figure)
     if isinstance(figure, Grid):

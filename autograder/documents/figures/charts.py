@@ -6,9 +6,9 @@ from itertools import cycle, pairwise
 from autograder.documents.content import Axis, Bars, Plot, Position, Text, decimal, is_decimal, tex
 from autograder.documents.figures.drawing import (
     Disc,
+    Drawn,
     Label,
     Outline,
-    Shape,
     arrowhead,
     beside,
     bounds,
@@ -29,10 +29,10 @@ _LINE_LOOKS = [
 ]
 
 
-def draw_plot(plot: Plot) -> list[Shape]:
+def draw_plot(plot: Plot) -> list[Drawn]:
     curve = _across_frame(plot, plot.curve)
     lines = [_across_frame(plot, line.points) for line in plot.lines]
-    shapes: list[Shape] = [box(0, _PLOT, None, "paper")]
+    shapes: list[Drawn] = [box(0, _PLOT, None, "paper")]
     if plot.shade and curve:
         edge = 0 if plot.shade == "below" else _PLOT.imag
         outline = [complex(point.real, min(max(point.imag, 0), _PLOT.imag)) for point in curve]
@@ -67,8 +67,8 @@ def _share(axis: Axis, value: float) -> float:
     return float((value - axis.low) / (axis.high - axis.low))
 
 
-def _bands(plot: Plot) -> list[Shape]:
-    shapes: list[Shape] = []
+def _bands(plot: Plot) -> list[Drawn]:
+    shapes: list[Drawn] = []
     for band in plot.bands:
         left, right = (min(max(_share(plot.x, x), 0), 1) * _PLOT.real for x in (band.low, band.high))
         # A single point must still show.
@@ -78,9 +78,9 @@ def _bands(plot: Plot) -> list[Shape]:
     return shapes
 
 
-def _rules(plot: Plot) -> list[Shape]:
+def _rules(plot: Plot) -> list[Drawn]:
     """A line across the plot at each tick. A name that would run into the one before it goes lower."""
-    shapes: list[Shape] = []
+    shapes: list[Drawn] = []
     free_from = float("-inf")
     for x, text in sorted(ticks(plot.x)):
         foot, half = _place(plot, (x, plot.y.low)), extent(text, 8)
@@ -143,7 +143,7 @@ def _point_label(point: complex, text: Text, curves: Sequence[Sequence[complex]]
     return Label(min((point + corner for corner in corners), key=clashes), text)
 
 
-def _axes(size: complex, x_label: Text, y_label: Text, drawn: Sequence[Shape]) -> list[Shape]:
+def _axes(size: complex, x_label: Text, y_label: Text, drawn: Sequence[Drawn]) -> list[Drawn]:
     right, top = size.real + 0.35, (size.imag + 0.35) * 1j
     low, _ = bounds([*drawn, Outline([0, size])])
     return [
@@ -155,14 +155,14 @@ def _axes(size: complex, x_label: Text, y_label: Text, drawn: Sequence[Shape]) -
     ]
 
 
-def draw_bars(chart: Bars) -> list[Shape]:
+def draw_bars(chart: Bars) -> list[Drawn]:
     widest = max((2 * extent(text, 8).real for text, _ in chart.bars), default=0)
     step = max(_BARS.real / max(len(chart.bars), 1), 0.6, widest + 0.1)
     width = step * len(chart.bars)
     top = chart.top or max((abs(height) for _, height in chart.bars if height), default=1)
     unit = (_BARS.imag - 0.3) / float(top) * 1j
     simple = all(height.denominator < 100 for _, height in chart.bars if height)
-    shapes: list[Shape] = []
+    shapes: list[Drawn] = []
     for y, text in ticks(Axis("", 0, float(top))) if chart.top else ():
         shapes += [Outline([y * unit, y * unit - 0.08]), beside(y * unit - 0.08, -1, text, 7)]
     for index, (text, height) in enumerate(chart.bars):

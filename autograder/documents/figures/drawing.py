@@ -50,7 +50,7 @@ class Label(NamedTuple):
     upright: bool = True  # Otherwise it reads upwards.
 
 
-Shape: TypeAlias = Outline | Disc | Label
+Drawn: TypeAlias = Outline | Disc | Label
 
 
 def extent(text: Text, size: float = 9) -> complex:
@@ -93,7 +93,7 @@ def trace(path: Outline, steps: int = 20) -> list[complex]:
     return [(1 - t) ** 3 * a + 3 * t * (1 - t) ** 2 * b + 3 * t * t * (1 - t) * c + t**3 * d for t in times]
 
 
-def bounds(shapes: Sequence[Shape]) -> tuple[complex, complex]:
+def bounds(shapes: Sequence[Drawn]) -> tuple[complex, complex]:
     """The bottom left and top right corners."""
     points: list[complex] = []
     for shape in shapes:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from autograder.documents.content import Diagram, Edge, Node, Text
-from autograder.documents.figures.drawing import Disc, Label, Outline, Shape, arrowhead, bounds, extent, trace
+from autograder.documents.figures.drawing import Disc, Drawn, Label, Outline, arrowhead, bounds, extent, trace
 from autograder.documents.figures.labels import clear_places
 from autograder.documents.figures.layout import Link, Places, layouts
 from autograder.documents.plain_figures import node_label
@@ -19,7 +19,7 @@ _PAGE = 19 + 17j  # The largest drawing whose labels can still be read once it i
 _GAPS = (1.1 + 1j, 1.5 + 1.3j, 2.1 + 1.7j, 2.8 + 2.2j, 3.6 + 2.8j, 4.6 + 3.6j, 6 + 4.6j, 8 + 6j)
 
 
-def draw(graph: Diagram) -> list[Shape]:
+def draw(graph: Diagram) -> list[Drawn]:
     """Without the edges' labels, unless `has_room`."""
     return _labelled(tuple(graph.nodes), tuple(graph.edges)) or _bare(graph)
 
@@ -31,7 +31,7 @@ def has_room(graph: Diagram) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _labelled(nodes: tuple[Node, ...], edges: tuple[Edge, ...]) -> list[Shape] | None:
+def _labelled(nodes: tuple[Node, ...], edges: tuple[Edge, ...]) -> list[Drawn] | None:
     texts: dict[Link, list[Text]] = defaultdict(list)
     for edge in edges:
         if edge.label:
@@ -56,7 +56,7 @@ def _labelled(nodes: tuple[Node, ...], edges: tuple[Edge, ...]) -> list[Shape] |
     return None
 
 
-def _bare(graph: Diagram) -> list[Shape]:
+def _bare(graph: Diagram) -> list[Drawn]:
     if not graph.nodes:
         return []
     links, radius = _links(graph.edges), _radius(graph.nodes)
@@ -99,8 +99,8 @@ def _arrows(links: Sequence[Link], centres: Places, radius: float) -> dict[Link,
 
 def _skeleton(
     nodes: Sequence[Node], centres: Places, radius: float, arrows: dict[Link, Outline]
-) -> list[Shape]:
-    shapes: list[Shape] = [*arrows.values()]
+) -> list[Drawn]:
+    shapes: list[Drawn] = [*arrows.values()]
     shapes += [arrowhead(arrow.points[3], arrow.points[3] - trace(arrow)[-2]) for arrow in arrows.values()]
     for node in nodes:
         shapes.append(Disc(centres[node.name], radius, "ink", "tint" if node.shaded else "paper"))

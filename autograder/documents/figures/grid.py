@@ -4,7 +4,7 @@ import cmath
 import math
 
 from autograder.documents.content import Board, Grid, Square
-from autograder.documents.figures.drawing import Disc, Label, Outline, Shape, arrowhead, beside, box, extent
+from autograder.documents.figures.drawing import Disc, Drawn, Label, Outline, arrowhead, beside, box, extent
 
 _DIRECTIONS = {"up": 1j, "down": -1j, "left": -1, "right": 1}
 _CORNER = 0.5 + 0.5j
@@ -12,7 +12,7 @@ _BOARD_SQUARE = 0.46
 _BLANK_SQUARE = 1.5  # Room for a handwritten number.
 
 
-def draw_grid(grid: Grid) -> list[Shape]:
+def draw_grid(grid: Grid) -> list[Drawn]:
     squares = {(r, c): square for r, row in enumerate(grid.rows) for c, square in enumerate(row)}
     cornered = any(square.label and (square.value != "" or square.arrows) for square in squares.values())
     size = 7 if cornered or any(extent(square.label).real > 0.4 for square in squares.values()) else 9
@@ -54,8 +54,8 @@ def _side(square: Square, cornered: bool, size: float) -> float:
     return max(1.1 if cornered else 0.8, words + 0.2)
 
 
-def _square(square: Square, centre: complex, side: float, cornered: bool, size: float) -> list[Shape]:
-    shapes: list[Shape] = []
+def _square(square: Square, centre: complex, side: float, cornered: bool, size: float) -> list[Drawn]:
+    shapes: list[Drawn] = []
     if square.wall or square.shaded:
         shapes.append(
             box(centre - _CORNER * side, centre + _CORNER * side, None, "wall" if square.wall else "tint")
@@ -82,10 +82,10 @@ def _square(square: Square, centre: complex, side: float, cornered: bool, size: 
     return shapes
 
 
-def draw_board(board: Board) -> list[Shape]:
+def draw_board(board: Board) -> list[Drawn]:
     side = _BOARD_SQUARE
     size = complex(max(map(len, board.rows), default=0), -len(board.rows)) * side
-    shapes: list[Shape] = [box(0, size, None, "faint")]
+    shapes: list[Drawn] = [box(0, size, None, "faint")]
     for r, row in enumerate(board.rows):
         for c, sign in enumerate(row):
             centre = complex(c + 0.5, -r - 0.5) * side

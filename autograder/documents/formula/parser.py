@@ -27,39 +27,39 @@ _ENDS = ("", "}", "&", "\\\\", r"\right")
 _DEEPEST = 40
 
 
-class Sign(NamedTuple):
+class MathSign(NamedTuple):
     kind: str  # A key of `SIGNS`' tables, or "number" or "text".
     text: str
 
 
-class Group(NamedTuple):
-    items: "Sequence[Formula]"
+class MathGroup(NamedTuple):
+    items: "Sequence[MathNode]"
     left: str = ""  # Brackets that grow with what they hold.
     right: str = ""
 
 
 class Command(NamedTuple):
     name: str
-    arguments: "Sequence[Formula]"
+    arguments: "Sequence[MathNode]"
 
 
 class Scripts(NamedTuple):
-    base: "Formula"
-    below: "Formula | None"
-    above: "Formula | None"
+    base: "MathNode"
+    below: "MathNode | None"
+    above: "MathNode | None"
     primes: int
 
 
 class Lines(NamedTuple):
-    rows: Sequence[Sequence[Group]]
+    rows: Sequence[Sequence[MathGroup]]
     cases: bool = False
 
 
-Formula: TypeAlias = Sign | Group | Command | Scripts | Lines
+MathNode: TypeAlias = MathSign | MathGroup | Command | Scripts | Lines
 
 
 @lru_cache(maxsize=4096)
-def parse(latex: str, display: bool = False) -> Formula:
+def parse(latex: str, display: bool = False) -> MathNode:
     reader = _Reader(plain(latex).replace("\n", " "))
     formula = reader.lines() if display else reader.group()
     reader.expect("")
@@ -94,17 +94,17 @@ class _Reader:
                 rows.append([self.group()])
         return Lines([row for row in rows if any(cell.items for cell in row)], cases)
 
-    def group(self) -> Group:
+    def group(self) -> MathGroup:
         items = []
         while (token := self.peek()) not in _ENDS and not token.startswith("\\end{"):
             if token in _IGNORED:
                 self.take(token)
             else:
-                items.append(self.scripted(Group([]) if token in "^_'" else self.atom()))
-        return Group(items)
+                items.append(self.scripted(MathGroup([]) if token in "^_'" else self.atom()))
+        return MathGroup(items)
 
-    def scripted(self, base: Formula) -> Formula:
-        scripts: dict[str, Formula] = {}
+    def scripted(self, base: MathNode) -> MathNode:
+        scripts: dict[str, MathNode] = {}
         primes = 0
         while (token := self.peek()) in ("^", "_", "'"):
             if token in scripts or (token == "'" and "^" in scripts):
@@ -115,10 +115,10 @@ class _Reader:
                 scripts[token] = self.argument()
         return Scripts(base, scripts.get("_"), scripts.get("^"), primes) if scripts or primes else base
 
-    def argument(self) -> Formula:
+    def argument(self) -> MathNode:
         """As in TeX, an argument without braces is a single character."""
         first = self.peek()[:1]
-        return Sign("number", self.take(first)) if first.isdigit() else self.atom()
+        return MathSign("number", self.take(first)) if first.isdigit() else self.atom()
 
     def bracket(self) -> str:
         token = self.take(self.peek())
@@ -134,7 +134,7 @@ class _Reader:
         self.position = match.end()
         return re.sub(_ESCAPE, lambda escape: _UNESCAPES[escape[0]], match[1])
 
-    def atom(self) -> Formula:
+    def atom(self) -> MathNode:
         self.depth += 1
         if self.depth > _DEEPEST:
             raise MarkupError("too much nesting", self.source)
@@ -142,10 +142,10 @@ class _Reader:
         self.depth -= 1
         return formula
 
-    def started_by(self, token: str) -> Formula:
+    def started_by(self, token: str) -> MathNode:
         name = token[1:]
         if token in SIGNS:
-            return Sign(*SIGNS[token])
+            return MathSign(*SIGNS[token])
         if token == "{":
             group = self.group()
             self.expect("}")
@@ -153,21 +153,21 @@ class _Reader:
         if token == r"\left":
             left, inside = self.bracket(), self.group()
             self.expect(r"\right")
-            return Group(inside.items, left, self.bracket())
+            return MathGroup(inside.items, left, self.bracket())
         if token in (r"\begin{cases}", r"\begin{aligned}"):
             lines = self.lines(cases="cases" in token)
             self.expect(token.replace("begin", "end"))
             return lines
         if token in (r"\text", r"\texttt", r"\textbf"):
-            return Sign("text", self.words())
+            return MathSign("text", self.words())
         if token.startswith(r"\operatorname"):
-            return Sign("word", self.words().replace(" ", ""))
+            return MathSign("word", self.words().replace(" ", ""))
         if token[:1].isdigit():
-            return Sign("number", token)
+            return MathSign("number", token)
         if name in _ARGUMENTS and self.peek() != "[":
             return Command(name, [self.argument() for _ in range(_ARGUMENTS[name])])
         if len(token) != 1 or token in "\\{}$&#%_^'":
             raise MarkupError(
                 f"{token or 'the end'} is outside our LaTeX subset, or out of place,", self.source
             )
-        return Sign("ordinary", token)
+        return MathSign("ordinary", token)

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from html import escape
 
-from autograder.documents.formula.parser import Command, Formula, Group, Lines, Scripts, Sign
+from autograder.documents.formula.parser import Command, Lines, MathGroup, MathNode, MathSign, Scripts
 from autograder.documents.formula.symbols import WORDS_WITH_LIMITS
 
 _THIN_SPACE = '<mspace width="0.17em"></mspace>'
@@ -27,11 +27,11 @@ _ALPHABETS = {"mathbb": "DOUBLE-STRUCK", "mathcal": "SCRIPT"}  # As Unicode name
 _BEFORE_A_SIGN = ("opening", "binary", "relation", "punctuation")  # A + or - after these has no left side.
 
 
-def to_mathml(formula: Formula) -> str:
+def to_mathml(formula: MathNode) -> str:
     """Always one element, as the children of a fraction or a script must be."""
-    if isinstance(formula, Sign):
+    if isinstance(formula, MathSign):
         return _sign(formula)
-    if isinstance(formula, Group):
+    if isinstance(formula, MathGroup):
         left, right = (f"<mo>{escape(sign)}</mo>" if sign else "" for sign in (formula.left, formula.right))
         return f"<mrow>{left}{_joined(formula.items)}{right}</mrow>"
     if isinstance(formula, Scripts):
@@ -43,16 +43,16 @@ def to_mathml(formula: Formula) -> str:
     return _COMMANDS[formula.name].format(*map(to_mathml, formula.arguments))
 
 
-def _kind(formula: Formula) -> str:
+def _kind(formula: MathNode) -> str:
     base = formula.base if isinstance(formula, Scripts) else formula
-    return base.kind if isinstance(base, Sign) else "ordinary"
+    return base.kind if isinstance(base, MathSign) else "ordinary"
 
 
-def _joined(items: Sequence[Formula]) -> str:
+def _joined(items: Sequence[MathNode]) -> str:
     kinds = ["opening", *map(_kind, items), "closing"]
     pieces = []
     for item, before, kind, after in zip(items, kinds, kinds[1:], kinds[2:]):
-        if kind == "binary" and before in _BEFORE_A_SIGN and isinstance(item, Sign):
+        if kind == "binary" and before in _BEFORE_A_SIGN and isinstance(item, MathSign):
             pieces.append(f'<mo lspace="0" rspace="0">{escape(item.text)}</mo>')
             continue
         if kind == "word" and before in ("ordinary", "number", "closing"):
@@ -63,7 +63,7 @@ def _joined(items: Sequence[Formula]) -> str:
     return "".join(pieces)
 
 
-def _sign(sign: Sign) -> str:
+def _sign(sign: MathSign) -> str:
     text = escape(sign.text)
     if sign.kind == "number":
         return f"<mn>{text}</mn>"
@@ -86,10 +86,12 @@ def _sign(sign: Sign) -> str:
 def _scripts(scripts: Scripts) -> str:
     base = scripts.base
     # The prime is drawn raised already, and as a script it would be raised again.
-    primed = to_mathml(Group([base, Sign("ordinary", "′" * scripts.primes)]) if scripts.primes else base)
+    primed = to_mathml(
+        MathGroup([base, MathSign("ordinary", "′" * scripts.primes)]) if scripts.primes else base
+    )
     above = "" if scripts.above is None else to_mathml(scripts.above)
     below = "" if scripts.below is None else to_mathml(scripts.below)
-    has_limits = isinstance(base, Sign) and (base.kind == "large" or base.text in WORDS_WITH_LIMITS)
+    has_limits = isinstance(base, MathSign) and (base.kind == "large" or base.text in WORDS_WITH_LIMITS)
     lower, upper, both = ("munder", "mover", "munderover") if has_limits else ("msub", "msup", "msubsup")
     if not above and not below:
         return primed
@@ -111,9 +113,11 @@ def _lines(lines: Lines) -> str:
 
 def _in_alphabet(command: Command) -> str:
     (argument,) = command.arguments
-    items = argument.items if isinstance(argument, Group) else [argument]
+    items = argument.items if isinstance(argument, MathGroup) else [argument]
     restyled = (
-        item._replace(text=_styled(item.text, _ALPHABETS[command.name])) if isinstance(item, Sign) else item
+        item._replace(text=_styled(item.text, _ALPHABETS[command.name]))
+        if isinstance(item, MathSign)
+        else item
         for item in items
     )
     return f'<mrow class="mdp-upright">{_joined(list(restyled))}</mrow>'

@@ -3,7 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from autograder.documents.formula.parser import FRACTIONS, Command, Formula, Group, Lines, Scripts, Sign
+from autograder.documents.formula.parser import (
+    FRACTIONS,
+    Command,
+    Lines,
+    MathGroup,
+    MathNode,
+    MathSign,
+    Scripts,
+)
 
 # Terminal fonts have these where they often lack the typographer's forms.
 _COMMONER = str.maketrans({"−": "-", "∗": "*", "⋅": "·", "∣": "|", "∑": "Σ", "∏": "Π", "ϵ": "ε", "ϕ": "φ"})
@@ -11,13 +19,13 @@ _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "overline": "\u0304", "tilde": "\u
 _ONE_PIECE = re.compile(r"[\d.]+|√\d+|\w(_\w)?!?|[*+-]|\([^()]*\)!?")
 
 
-def to_text(formula: Formula, tight: bool = False) -> str:
+def to_text(formula: MathNode, tight: bool = False) -> str:
     """With `tight`, as in a subscript, signs get no spaces around them."""
-    if isinstance(formula, Sign):
+    if isinstance(formula, MathSign):
         if formula.kind == "space":
             return " " * (0 if float(formula.text) < 0 else 1 + 2 * int(float(formula.text)))
         return formula.text if formula.kind == "text" else formula.text.translate(_COMMONER)
-    if isinstance(formula, Group):
+    if isinstance(formula, MathGroup):
         return formula.left + _joined(formula.items, tight) + formula.right
     if isinstance(formula, Scripts):
         base = to_text(formula.base, tight) + "'" * formula.primes
@@ -38,7 +46,7 @@ def _aligned(lines: Lines) -> str:
     return "\n".join(" ".join(row) for row in rows)
 
 
-def _script(mark: str, script: Formula, brackets: str) -> str:
+def _script(mark: str, script: MathNode, brackets: str) -> str:
     text = to_text(script, tight=True)
     bare = len(text) == 1 or text.isdigit() or (mark == "_" and text.isalpha())
     return mark + (text if bare else brackets[0] + text + brackets[1])
@@ -58,16 +66,16 @@ def _command(command: Command, tight: bool) -> str:
     return arguments[0] + _ACCENTS.get(command.name, "")
 
 
-def _is_fraction(formula: Formula | None) -> bool:
+def _is_fraction(formula: MathNode | None) -> bool:
     return isinstance(formula, Command) and formula.name in FRACTIONS
 
 
-def _kind(formula: Formula) -> str:
+def _kind(formula: MathNode) -> str:
     base = formula.base if isinstance(formula, Scripts) else formula
-    return base.kind if isinstance(base, Sign) else "ordinary"
+    return base.kind if isinstance(base, MathSign) else "ordinary"
 
 
-def _joined(items: Sequence[Formula], tight: bool) -> str:
+def _joined(items: Sequence[MathNode], tight: bool) -> str:
     kinds = ["opening", *map(_kind, items), "closing"]
     apart = ("binary", "relation", "punctuation")
     text = ""
@@ -84,7 +92,7 @@ def _joined(items: Sequence[Formula], tight: bool) -> str:
         elif kind == "punctuation" and not tight:
             piece += " "
         elif kind in ("word", "large"):
-            called = after == "opening" and isinstance(item, Sign)
+            called = after == "opening" and isinstance(item, MathSign)
             piece = (" " if factor_before else "") + piece + ("" if called else " ")
         elif isinstance(item, Scripts) and after in ("ordinary", "number") and piece[-1:].isalnum():
             piece += " "  # Or the next symbol would join the script.

@@ -2,7 +2,7 @@
 
 import re
 
-from autograder.documents.formula.parser import Formula, Group, Lines, Scripts, Sign
+from autograder.documents.formula.parser import Lines, MathGroup, MathNode, MathSign, Scripts
 from autograder.documents.formula.symbols import WORDS_WITH_LIMITS
 
 _COMMANDS = {
@@ -30,10 +30,10 @@ def string(text: str) -> str:
     return '"' + re.sub(r'[\\"]', r"\\\g<0>", text).replace("\n", "\\n") + '"'
 
 
-def to_typst(formula: Formula) -> str:
-    if isinstance(formula, Sign):
+def to_typst(formula: MathNode) -> str:
+    if isinstance(formula, MathSign):
         return _sign(formula)
-    if isinstance(formula, Group):
+    if isinstance(formula, MathGroup):
         inside = _APART.join(map(to_typst, formula.items)) or '""'
         if formula.left or formula.right:
             return f"lr({_character(formula.left)} {inside} {_character(formula.right)})"
@@ -55,7 +55,7 @@ def _character(sign: str) -> str:
     return sign if sign.isalnum() or not sign else f"\\u{{{ord(sign):x}}}"
 
 
-def _sign(sign: Sign) -> str:
+def _sign(sign: MathSign) -> str:
     if sign.kind == "number":
         return sign.text
     if sign.kind == "text":

@@ -28,7 +28,7 @@ _TOKEN = re.compile(
 _FIXED_WORDS = frozenset([*keyword.kwlist, *dir(builtins)])
 
 
-class Definition(NamedTuple):
+class KnownDefinition(NamedTuple):
     name: str
     fingerprint: str
     size: int
@@ -36,7 +36,7 @@ class Definition(NamedTuple):
 
 def copied_solutions(paths: Iterable[Path]) -> list[str]:
     """A note for staff on each published solution that these files repeat enough of."""
-    matches: dict[str, dict[str, Definition]] = {}
+    matches: dict[str, dict[str, KnownDefinition]] = {}
     for path in paths:
         with path.open("rb") as file:
             source = file.read(_MOST_BYTES).decode(errors="replace")
@@ -62,7 +62,7 @@ def _origins() -> dict[str, str]:
     return {each: origin for origin, fingerprints in by_origin.items() for each in fingerprints.split()}
 
 
-def definitions(source: str) -> Iterator[Definition]:
+def definitions(source: str) -> Iterator[KnownDefinition]:
     """Each function or method that is long enough to tell. One inside another is part of that one."""
     for name, body in _functions(source):
         if len(body) >= SHORTEST:
@@ -73,7 +73,7 @@ def definitions(source: str) -> Iterator[Definition]:
                 else word
                 for word in body
             ]
-            yield Definition(name, sha256(" ".join(shape).encode()).hexdigest()[:12], len(body))
+            yield KnownDefinition(name, sha256(" ".join(shape).encode()).hexdigest()[:12], len(body))
 
 
 def _functions(source: str) -> Iterator[tuple[str, list[str]]]:

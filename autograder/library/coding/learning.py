@@ -11,8 +11,8 @@ from autograder.authoring.code import (
     Answer,
     Draw,
     Entries,
+    EntryPath,
     Name,
-    Path,
     Role,
     ScriptedChooser,
     Working,
@@ -46,7 +46,7 @@ def _learned_values(V: Values, episodes: list[Episode], alpha: Fraction, gamma: 
     return _split({("V", s): x for s, x in td0(V, episodes, alpha, gamma).items()}, terminals)
 
 
-def _up_to_each(updates: list[tuple[Path, str]]) -> Working:
+def _up_to_each(updates: list[tuple[EntryPath, str]]) -> Working:
     """An entry's working is every update up to its own last one, since it may rest on the others."""
     lines = [line for _, line in updates]
     return {
@@ -59,7 +59,7 @@ def _up_to_each(updates: list[tuple[Path, str]]) -> Working:
 
 def _td_steps(V: Values, episodes: list[Episode], alpha: Fraction, gamma: Fraction) -> Working:
     V = dict(V)
-    updates: list[tuple[Path, str]] = []
+    updates: list[tuple[EntryPath, str]] = []
     for s, _, r, s2, done in estimation.observed_steps(episodes):
         line, V[s] = working.update(V[s], r, [V[s2]], done, alpha, gamma)
         updates.append((("V", s), f"V[{s!r}]: {line}"))
@@ -110,7 +110,7 @@ def _episode_steps(
     sarsa: bool, env: Any, Q: QValues, answers: Any, alpha: Fraction, gamma: Fraction
 ) -> Working:
     (s, steps), Q = env, {s: dict(row) for s, row in Q.items()}
-    updates: list[tuple[Path, str]] = []
+    updates: list[tuple[EntryPath, str]] = []
     for t, (s2, rewards, done, _) in enumerate(steps):
         a, a2 = answers[t % len(answers)][s], answers[(t + 1) % len(answers)].get(s2)
         futures = [] if done else [Q[s2][a2]] if sarsa else list(Q[s2].values())

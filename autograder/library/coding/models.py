@@ -6,7 +6,7 @@ from autograder.authoring.code import (
     Algorithm,
     Answer,
     Entries,
-    Path,
+    EntryPath,
     Working,
     entries_of,
     properties,
@@ -40,7 +40,7 @@ def _model(P: Table) -> Answer:
 
 
 def _shaped(P: Table, phi: Values, gamma: Fraction) -> Working:
-    lines: dict[Path, list[str]] = {}
+    lines: dict[EntryPath, list[str]] = {}
     for s in P:
         for a in P[s]:
             for p, s2, r, _ in P[s][a]:
@@ -53,7 +53,7 @@ def _shaped(P: Table, phi: Values, gamma: Fraction) -> Working:
 
 def _counted(episodes: list[Episode]) -> Working:
     steps = estimation.observed_steps(episodes)
-    lines: dict[Path, list[str]] = {}
+    lines: dict[EntryPath, list[str]] = {}
     for s, a, _, s2, _ in steps:
         tries = [step for step in steps if step[:2] == (s, a)]
         rewards = [step[2] for step in tries if step[3] == s2]
@@ -71,7 +71,7 @@ def _mean(samples: list[Fraction]) -> str:
 
 
 def _returns(episodes: list[Episode], gamma: Fraction, first_visit: bool) -> Working:
-    visits: dict[Path, list[tuple[str, Fraction]]] = {}
+    visits: dict[EntryPath, list[tuple[str, Fraction]]] = {}
     for n, episode in enumerate(episodes, 1):
         for t, step in enumerate(episode):
             if estimation.counts_as_visit(episode, t, first_visit):

@@ -10,7 +10,7 @@ from autograder.authoring.code import (
     Answer,
     Arguments,
     Draw,
-    Path,
+    EntryPath,
     Property,
     Relation,
     Working,
@@ -36,7 +36,7 @@ from reference.stochastic_policies import StochasticPolicy
 from reference.types import Episode, Values
 
 num, term = working.num, working.term
-Updates = Iterator[tuple[Path, str]]
+Updates = Iterator[tuple[EntryPath, str]]
 MOST_LINES = 20
 ROUNDING = 16  # Traces and ratios make the numbers along the way larger than any argument.
 TAKES = {"home": {"walk": 0.8, "wait": 0.2}, "park": {"rest": 0.25, "play": 0.75}}

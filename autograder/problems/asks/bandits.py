@@ -11,14 +11,14 @@ from autograder.documents.content import Tabular, Text, literal, tex
 from autograder.problems.asks.base import MAX_STEPS, Asked
 from autograder.problems.asks.samples import MAX_SAMPLES
 from autograder.problems.problem import find_name
-from autograder.problems.setting import Posed, Setting
-from autograder.problems.spec import OTHERWISE, Amount, Name, Starting, record
+from autograder.problems.setting import AskContext, Posed
+from autograder.problems.spec import OTHERWISE, Starting, TypedAmount, TypedName, record
 from reference.types import Row
 
-Pull: Any = record("arm", "reward")
+TypedPull: Any = record("arm", "reward")
 
 
-def _row(typed: Mapping[str, str], setting: Setting, key: str) -> Row:
+def _row(typed: Mapping[str, str], setting: AskContext, key: str) -> Row:
     return {a: setting.number(text, f"{key} of {a}", key, a) for a, text in typed.items()}
 
 
@@ -32,11 +32,11 @@ class EpsilonGreedy(Asked):
     """The chance of each action under an ε-greedy policy."""
 
     ask: Literal["epsilon_greedy"]
-    q: dict[Name, Amount] = Field(min_length=2, max_length=MAX_STEPS)
+    q: dict[TypedName, TypedAmount] = Field(min_length=2, max_length=MAX_STEPS)
     """Each action's value."""
-    epsilon: Amount
+    epsilon: TypedAmount
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         q, epsilon = _row(self.q, setting, "q"), setting.share(self.epsilon, "epsilon")
         prompt = (
             r"Give the chance of each action under an $\epsilon$-greedy policy with "
@@ -52,13 +52,13 @@ class UCB(Asked):
     """The upper confidence bound of each action, and the action that is picked."""
 
     ask: Literal["ucb"]
-    q: dict[Name, Amount] = Field(min_length=2, max_length=MAX_STEPS)
+    q: dict[TypedName, TypedAmount] = Field(min_length=2, max_length=MAX_STEPS)
     """Each action's value."""
-    counts: dict[Name, Amount]
+    counts: dict[TypedName, TypedAmount]
     """How often each was tried. The others are 0."""
-    c: Amount
+    c: TypedAmount
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         q, counts, place = _row(self.q, setting, "q"), dict.fromkeys(self.q, 0), setting.place.at("counts")
         for a, count in _row(self.counts, setting, "counts").items():
             if count < 0 or count.denominator != 1:
@@ -79,14 +79,14 @@ class Bandit(Asked):
     """The estimate of the pulled arm after each pull."""
 
     ask: Literal["bandit"]
-    pulls: list[Pull] = Field(min_length=1, max_length=MAX_SAMPLES)
+    pulls: list[TypedPull] = Field(min_length=1, max_length=MAX_SAMPLES)
     """In order, one to a line: arm, reward."""
-    alpha: Amount | None = None
+    alpha: TypedAmount | None = None
     """A constant step size. By default an estimate is the arm's mean reward."""
     q: Starting = Field(default_factory=dict)
     """The estimates at the start. The others are 0."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         pulls = [
             (a, setting.number(r, f"the reward of pull {i + 1}", "pulls", i))
             for i, (a, r) in enumerate(self.pulls)

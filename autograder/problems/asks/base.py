@@ -9,9 +9,9 @@ from pydantic.json_schema import SkipJsonSchema
 
 from autograder.base.yaml_model import Strict
 from autograder.documents.content import Text, literal
-from autograder.problems.setting import Posed, Setting
-from autograder.problems.spec import Amount, Name, Names
-from autograder.written.answers import Answer
+from autograder.problems.setting import AskContext, Posed
+from autograder.problems.spec import TypedAmount, TypedName, TypedNames
+from autograder.written.answers import WrittenAnswer
 
 MAX_STEPS = 20
 MAX_ENTRIES = 5000  # Of one answer.
@@ -27,15 +27,15 @@ def _word(text: str) -> str:
     return text
 
 
-Word = Annotated[Name, AfterValidator(_word)]
-Count = Annotated[int, Field(ge=1, le=MAX_STEPS)]
+Word = Annotated[TypedName, AfterValidator(_word)]
+StepCount = Annotated[int, Field(ge=1, le=MAX_STEPS)]
 
 
-class Figure(Strict):
-    file: Name
+class FigureFile(Strict):
+    file: TypedName
     """A PNG, JPEG or SVG file, relative to this one."""
-    caption: Name = ""
-    description: Name = ""
+    caption: TypedName = ""
+    description: TypedName = ""
     """For those who cannot see it."""
     width: float = Field(default=10, gt=0, le=30)
     """In centimetres."""
@@ -43,11 +43,11 @@ class Figure(Strict):
 
 
 class Reasoning(Strict):
-    points: Amount | None = None
+    points: TypedAmount | None = None
     """How many of the question's points staff give. By default, half."""
-    answer: Name = ""
+    answer: TypedName = ""
     """Model reasoning, for the key."""
-    rubric: list[Name] = Field(default_factory=list)
+    rubric: list[TypedName] = Field(default_factory=list)
 
 
 def _figure(given: Any) -> Any:
@@ -61,25 +61,25 @@ def _reasoning(given: Any) -> Any:
     return truths.get(str(given).lower(), {"answer": given})
 
 
-FigureSpec = Annotated[Figure | None, BeforeValidator(_figure, json_schema_input_type=Figure | str)]
+FigureSpec = Annotated[FigureFile | None, BeforeValidator(_figure, json_schema_input_type=FigureFile | str)]
 
 
 class Asked(Strict):
     ask: str
     label: Word | None = None
     """By default its position: 1, 2, 3. The answer's id is `<id>/<label>`."""
-    points: Amount = "1"
-    text: Name = ""
+    points: TypedAmount = "1"
+    text: TypedName = ""
     """Your own words, printed before the standard prompt. `{name}` stands for a named number."""
     places: int = Field(default=PLACES, ge=0, le=10)
     """A decimal that is right to this many places is right."""
-    gamma: Amount | None = None
+    gamma: TypedAmount | None = None
     """The discount, for this question alone."""
-    numbers: dict[str, Amount] = Field(default_factory=dict)
+    numbers: dict[str, TypedAmount] = Field(default_factory=dict)
     """Named numbers, for this question alone."""
     figure: FigureSpec = None
     """Your own picture."""
-    table: list[Names] = Field(default_factory=list, max_length=MAX_TABLE_ROWS)
+    table: list[TypedNames] = Field(default_factory=list, max_length=MAX_TABLE_ROWS)
     """Your own table, one row to a line, with the headings first."""
     reasoning: Annotated[
         Reasoning | None, BeforeValidator(_reasoning, json_schema_input_type=Reasoning | str | bool)
@@ -99,23 +99,23 @@ class Asked(Strict):
         """Otherwise its name alone is a question."""
         return any(field.is_required() for key, field in cls.model_fields.items() if key != "ask")
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         raise NotImplementedError
 
     def varied_names(self) -> Iterable[str]:
         """The numbers that the handout must print by name, since this question changes them."""
         return [*self.numbers, "gamma"] if self.gamma is not None else self.numbers
 
-    def final(self, answer: Answer, setting: Setting) -> Answer:
+    def final(self, answer: WrittenAnswer, setting: AskContext) -> WrittenAnswer:
         """The last change to the answer, which several kinds share."""
         return answer
 
 
 class OnStates(Asked):
-    states: Names = Field(default_factory=list)
+    states: TypedNames = Field(default_factory=list)
     """The states to answer for. By default, all."""
 
-    def chosen(self, live: Sequence[str], setting: Setting) -> list[str]:
+    def chosen(self, live: Sequence[str], setting: AskContext) -> list[str]:
         """Empty if all are asked for."""
         found = (setting.live_state(name, live, "states", i) for i, name in enumerate(self.states))
         return list(dict.fromkeys(found))

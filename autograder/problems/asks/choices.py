@@ -11,19 +11,19 @@ from autograder.base.text import clip
 from autograder.base.yaml_model import Source
 from autograder.documents.content import Block, Items
 from autograder.problems import arithmetic
-from autograder.problems.asks.given import Given, Typed, single
+from autograder.problems.asks.given import Given, TypedAnswer, single
 from autograder.problems.problem import find_name, squeezed
-from autograder.problems.setting import Setting
-from autograder.problems.spec import Name, Names, rejoined
+from autograder.problems.setting import AskContext
+from autograder.problems.spec import TypedName, TypedNames, rejoined
 from autograder.written import answers
-from autograder.written.answers import Answer
+from autograder.written.answers import WrittenAnswer
 
 LONGEST_TYPED_OPTION = 24  # Characters. Longer options are lettered.
 _TRUTHS = dict.fromkeys(("true", "yes", "t"), True) | dict.fromkeys(("false", "no", "f"), False)
 _SCALAR = {"type": ["string", "number", "boolean"]}
 
 
-def _holds(typed: Any, setting: Setting, place: Source) -> bool:
+def _holds(typed: Any, setting: AskContext, place: Source) -> bool:
     """True, false, or a condition on the named numbers."""
     text = single(typed, place)
     if text.lower() in _TRUTHS:
@@ -44,7 +44,7 @@ def _markers(texts: Sequence[str]) -> list[str]:
 class _Options:
     """Short options are typed as they stand. Others are lettered, and may be typed either way."""
 
-    def __init__(self, typed: Sequence[str], setting: Setting) -> None:
+    def __init__(self, typed: Sequence[str], setting: AskContext) -> None:
         self.setting, self.texts = setting, [setting.filled(each, "options") for each in typed]
         self.shown = [" ".join(setting.words(each, "options")) for each in typed]
         if len(set(map(squeezed, self.texts))) < len(typed):
@@ -74,15 +74,15 @@ class _Options:
         return [f"**{name}.** {text}" for name, text in zip(self.names, self.shown)]
 
 
-Options = Annotated[Names, Field(min_length=2, max_length=len(ascii_uppercase))]
+Options = Annotated[TypedNames, Field(min_length=2, max_length=len(ascii_uppercase))]
 
 
-class Choice(Given):
+class AskedChoice(Given):
     """One of the options, or all that apply."""
 
     ask: Literal["choice"]
     options: Options
-    answer: Typed
+    answer: TypedAnswer
     """An option; a list, for all that apply; or {option: a condition on named numbers}."""
     all_that_apply: bool = False
     """For an answer that is given by conditions."""
@@ -93,7 +93,7 @@ class Choice(Given):
     def _is_selection(self) -> bool:
         return self.all_that_apply or isinstance(self.answer, list)
 
-    def read(self, typed: Any, setting: Setting, place: Source) -> Answer:
+    def read(self, typed: Any, setting: AskContext, place: Source) -> WrittenAnswer:
         options = _Options(self.options, setting)
         if isinstance(typed, dict):
             right = [options.named(key, place) for key, when in typed.items() if _holds(when, setting, place)]
@@ -110,7 +110,7 @@ class Choice(Given):
             raise place.error("with these numbers no option is right. Make the conditions cover every case.")
         return answers.Choice(options.names, right, options.aliases)
 
-    def instructions(self, setting: Setting) -> Sequence[Block]:
+    def instructions(self, setting: AskContext) -> Sequence[Block]:
         options = _Options(self.options, setting)
         if self._is_selection:
             cost = " A wrong one costs marks." if self.partial_credit else ""
@@ -125,7 +125,7 @@ class TrueFalse(Given):
     answer: Annotated[Any, WithJsonSchema(_SCALAR)]
     """true, false, or a condition on named numbers."""
 
-    def read(self, typed: Any, setting: Setting, place: Source) -> Answer:
+    def read(self, typed: Any, setting: AskContext, place: Source) -> WrittenAnswer:
         return answers.yes_no(_holds(typed, setting, place), ("true", "false"))
 
 
@@ -133,12 +133,12 @@ class Matching(Given):
     """An option for each term."""
 
     ask: Literal["matching"]
-    answer: dict[Name, Name] = Field(min_length=2, max_length=len(ascii_uppercase))
+    answer: dict[TypedName, TypedName] = Field(min_length=2, max_length=len(ascii_uppercase))
     """Each term with its option."""
-    options: Names = Field(default_factory=list)
+    options: TypedNames = Field(default_factory=list)
     """Further options, which match nothing."""
 
-    def _options(self, setting: Setting) -> _Options:
+    def _options(self, setting: AskContext) -> _Options:
         every = sorted({*self.answer.values(), *self.options}, key=lambda text: (text.casefold(), text))
         if len(every) > len(ascii_uppercase):
             raise setting.place.at("options").error(f"there may be {len(ascii_uppercase)} options in all.")
@@ -146,17 +146,17 @@ class Matching(Given):
             every = [*every[1::2], *every[::2]]
         return _Options(every, setting)
 
-    def _terms(self, setting: Setting) -> dict[str, str]:
+    def _terms(self, setting: AskContext) -> dict[str, str]:
         """Each with its name in the answer. Long ones are numbered."""
         texts = [setting.filled(term, "answer") for term in self.answer]
         names = texts if all(map(_Options.is_typable, texts)) else map(str, range(1, len(texts) + 1))
         return dict(zip(self.answer, names))
 
-    def read(self, typed: Any, setting: Setting, place: Source) -> Answer:
+    def read(self, typed: Any, setting: AskContext, place: Source) -> WrittenAnswer:
         if not isinstance(typed, dict):
             raise place.error("write the terms with their options, as in {SARSA: on-policy}.")
         options, terms = self._options(setting), self._terms(setting)
-        return answers.Table.of(
+        return answers.TableAnswer.of(
             {
                 terms[find_name(term, terms, "term", place)]: answers.Choice(
                     options.names, [options.named(option, place)], options.aliases
@@ -165,7 +165,7 @@ class Matching(Given):
             }
         )
 
-    def instructions(self, setting: Setting) -> Sequence[Block]:
+    def instructions(self, setting: AskContext) -> Sequence[Block]:
         terms = self._terms(setting)
         blocks: list[Block] = []
         if any(setting.filled(term) != name for term, name in terms.items()):
@@ -173,4 +173,4 @@ class Matching(Given):
         return [*blocks, "Match each with one of these:", *self._options(setting).listing()]
 
 
-KINDS = (Choice, TrueFalse, Matching)
+KINDS = (AskedChoice, TrueFalse, Matching)

@@ -10,24 +10,24 @@ from autograder.documents.content import tex
 from autograder.problems.asks.base import Asked
 from autograder.problems.asks.samples import MAX_SAMPLES, Experience, Sampled
 from autograder.problems.given_policy import UNIFORM, PolicySpec, read_policy, shown_policy
-from autograder.problems.setting import Posed, Setting
-from autograder.problems.spec import Names, StartingRows
+from autograder.problems.setting import AskContext, Posed
+from autograder.problems.spec import StartingRows, TypedNames
 from autograder.questions.policies import chances
-from autograder.written.answers import Answer
+from autograder.written.answers import WrittenAnswer
 
 
 class Return(Asked):
     """The discounted return of a sequence of rewards."""
 
     ask: Literal["return"]
-    rewards: Names = Field(default_factory=list, max_length=MAX_SAMPLES)
+    rewards: TypedNames = Field(default_factory=list, max_length=MAX_SAMPLES)
     """In order, from the first."""
-    then: Names = Field(default_factory=list, max_length=MAX_SAMPLES)
+    then: TypedNames = Field(default_factory=list, max_length=MAX_SAMPLES)
     """One reward or several, which then repeat for ever."""
     every: bool = False
     """Ask for the return from each step, not only from the first."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         if not self.rewards and not self.then:
             raise setting.place.error("'rewards' is missing. Add it.")
         rewards = [setting.number(r, f"reward {i + 1}", "rewards", i) for i, r in enumerate(self.rewards)]
@@ -56,7 +56,7 @@ class DirectEvaluation(_Averaging):
     ask: Literal["direct_evaluation"]
     first_visit: bool = False
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen = self.experience(setting)
         seen.check_episodes()
         visits = "the first visit in each episode" if self.first_visit else "every visit"
@@ -73,7 +73,7 @@ class BatchTD(_Averaging):
 
     ask: Literal["batch_td"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen = self.experience(setting)
         seen.check_episodes()
         prompt = (
@@ -89,7 +89,7 @@ class LearnedModel(Sampled):
 
     ask: Literal["learned_model"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen = self.experience(setting)
         prompt = rf"From these samples alone, estimate $\hat T(s,a,s')$ and $\hat R(s,a,s')$.{self.only()}"
         if self.episodes:
@@ -110,7 +110,7 @@ class MonteCarloControl(Sampled):
     def further_names(self) -> tuple[Iterable[str], Iterable[str]]:
         return self.q, [a for row in self.q.values() for a in row]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen = self.experience(setting)
         seen.check_episodes()
         whole = setting.action_values(self.q, seen.legal, "q")
@@ -143,7 +143,7 @@ class OffPolicyEvaluation(Sampled):
         actions = [a for way in ways for a in ([way] if isinstance(way, str) else way) if a != UNIFORM]
         return [*self.target, *self.behaviour], actions
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen = self.experience(setting)
         seen.check_episodes()
         target = read_policy(self.target, seen.legal, setting, "target")
@@ -174,7 +174,7 @@ class OffPolicyEvaluation(Sampled):
         shown = [*shown_policy(target, seen.legal, r"\pi"), *shown_policy(behaviour, seen.legal, "b")]
         return Posed([prompt, *shown, *seen.shown()], worked)
 
-    def final(self, answer: Answer, setting: Setting) -> Answer:
+    def final(self, answer: WrittenAnswer, setting: AskContext) -> WrittenAnswer:
         return answer
 
 

@@ -17,13 +17,13 @@ from autograder.problems.asks.base import joined
 from autograder.problems.asks.given import Given, single
 from autograder.problems.numbers import folded, read_span
 from autograder.problems.problem import find_name, squeezed
-from autograder.problems.setting import Setting
-from autograder.problems.spec import Amount, Name, Names, split_cells
-from autograder.questions import Span
+from autograder.problems.setting import AskContext
+from autograder.problems.spec import TypedAmount, TypedName, TypedNames, split_cells
+from autograder.questions import VariableRange
 from autograder.questions.own import DOMAIN, substituted
 from autograder.questions.policies import value_name
 from autograder.written import answers
-from autograder.written.answers import Answer
+from autograder.written.answers import WrittenAnswer
 from autograder.written.expressions.notation import normalised
 from autograder.written.expressions.parser import parse
 from autograder.written.expressions.tokens import Vocabulary
@@ -31,18 +31,18 @@ from autograder.written.expressions.tree import Expression, Unreadable
 
 
 class _InVariables(Given):
-    answer: Amount
-    variables: dict[Name, Amount] = Field(default_factory=dict, max_length=12)
+    answer: TypedAmount
+    variables: dict[TypedName, TypedAmount] = Field(default_factory=dict, max_length=12)
     """Each with its range: 0..1, or 1..10 by 1 for whole numbers."""
 
     def varied_names(self) -> Iterable[str]:
         return [*super().varied_names(), *self.variables]
 
-    def final(self, answer: Answer, setting: Setting) -> Answer:
+    def final(self, answer: WrittenAnswer, setting: AskContext) -> WrittenAnswer:
         assert isinstance(answer, answers.Formula)
         return replace(answer, known=setting.stated(answer.variables))
 
-    def spans(self, setting: Setting, whole: Iterable[str] = ()) -> dict[str, Span]:
+    def spans(self, setting: AskContext, whole: Iterable[str] = ()) -> dict[str, VariableRange]:
         """Those in `whole` are whole numbers, if their ends are."""
         spans = {}
         for name, text in self.variables.items():
@@ -54,11 +54,13 @@ class _InVariables(Given):
                 raise place.error(
                     "a variable takes every value in its range, or with 'by 1' every whole one."
                 )
-            spans[name] = Span(low, high, bool(by) or (name in whole and has_whole_ends and high - low > 2))
+            spans[name] = VariableRange(
+                low, high, bool(by) or (name in whole and has_whole_ends and high - low > 2)
+            )
         return spans
 
     def expression(
-        self, typed: Any, setting: Setting, place: Source, functions: Mapping[str, Sequence[str]] = {}
+        self, typed: Any, setting: AskContext, place: Source, functions: Mapping[str, Sequence[str]] = {}
     ) -> Expression:
         text, numbers = single(typed, place), setting.numbers
         constants = [name for name in numbers.names if name not in self.variables]
@@ -85,7 +87,7 @@ def _parsed(text: str, vocabulary: Vocabulary, place: Source) -> Expression:
         raise place.error(f"the answer is {clip(text, 60)!r}, which we cannot read: {error}.") from None
 
 
-def _plain(text: str, setting: Setting) -> str:
+def _plain(text: str, setting: AskContext) -> str:
     """V*(s) and V^pi(s) as V(s), which students may then decorate as they like."""
     decorated = r"(?<![^\W\d])([VUQvuq]|pi|π)(?:\^?\*|\^\{\*\}|\^(?:pi|π))(?=\()"
     return re.sub(decorated, lambda m: m[0] if m[1] in setting.numbers.names else m[1], text)
@@ -99,14 +101,14 @@ def _counting(expression: Expression) -> set[str]:
     return {name for count in counts for name in count.free}
 
 
-class Formula(_InVariables):
+class AskedFormula(_InVariables):
     """A formula, which is right if it has the same values."""
 
     ask: Literal["formula"]
-    functions: Names = Field(default_factory=list)
+    functions: TypedNames = Field(default_factory=list)
     """Functions of states and actions that it may use, such as T(s, a, s'), pi(a | s) and V(s)."""
 
-    def _functions(self, setting: Setting) -> dict[str, list[str]]:
+    def _functions(self, setting: AskContext) -> dict[str, list[str]]:
         found = {}
         for text in self.functions:
             # The condition comes first among the arguments: P(s' | s, a) is P(s, a, s').
@@ -118,16 +120,16 @@ class Formula(_InVariables):
             found[call[1]] = [argument[0].upper() for argument in split_cells(call[2])]
         return found
 
-    def read(self, typed: Any, setting: Setting, place: Source) -> Answer:
+    def read(self, typed: Any, setting: AskContext, place: Source) -> WrittenAnswer:
         functions = self._functions(setting)
         right = self.expression(self.answer, setting, setting.place.at("answer"), functions)
         expression = self.expression(typed, setting, place, functions)
         spans = self.spans(setting, _counting(right))
         for member in sorted((right.free | expression.free) - {*spans, *functions}):
-            spans[member] = Span(Fraction(DOMAIN[0]), Fraction(DOMAIN[-1]), whole=True)
+            spans[member] = VariableRange(Fraction(DOMAIN[0]), Fraction(DOMAIN[-1]), whole=True)
         return questions.formula_answer(expression, spans, functions, self.places)
 
-    def instructions(self, setting: Setting) -> Sequence[Block]:
+    def instructions(self, setting: AskContext) -> Sequence[Block]:
         names = [*self.variables, *self.functions]
         if not names:
             return ()
@@ -139,20 +141,20 @@ class Formula(_InVariables):
         return [request]
 
 
-class Condition(_InVariables):
+class AskedCondition(_InVariables):
     """The values of some variables for which something holds."""
 
     ask: Literal["condition"]
-    variables: dict[Name, Amount] = Field(min_length=1, max_length=12)
+    variables: dict[TypedName, TypedAmount] = Field(min_length=1, max_length=12)
     """Each with its range: 0..1, or 1..10 by 1 for whole numbers."""
     open_ends: bool = False
     """Take < for <=, and <= for <."""
 
-    def read(self, typed: Any, setting: Setting, place: Source) -> Answer:
+    def read(self, typed: Any, setting: AskContext, place: Source) -> WrittenAnswer:
         expression = self.expression(typed, setting, place)
         return questions.condition_answer(expression, self.spans(setting), self.places, self.open_ends)
 
-    def instructions(self, setting: Setting) -> Sequence[Block]:
+    def instructions(self, setting: AskContext) -> Sequence[Block]:
         ranges = (
             f"{code(name)} ({'a whole number ' if span.whole else ''}from ${tex(span.low)}$ to "
             f"${tex(span.high)}$)"
@@ -161,32 +163,32 @@ class Condition(_InVariables):
         return [f"Give a condition on {', '.join(ranges)}."]
 
 
-class Equation(Given):
+class AskedEquation(Given):
     """A linear equation, which is right in any arrangement."""
 
     ask: Literal["equation"]
-    answer: Name
+    answer: TypedName
     """As in V(dock) = pay + gamma * V(reef). It is asked as an equation for its first unknown."""
-    unknowns: Names = Field(default_factory=list)
+    unknowns: TypedNames = Field(default_factory=list)
     """All that may be typed. By default, those in the answer and the like for each state of the problem."""
 
-    def _named(self, text: str, setting: Setting) -> list[str]:
+    def _named(self, text: str, setting: AskContext) -> list[str]:
         """The unknowns such as V(dock), in order. In gamma(1 + V(dock)), the first bracket is a product."""
         factors = {*arithmetic.BUILT_IN, *map(normalised, setting.numbers.names), "frac"}
         calls = re.finditer(r"(?<![^\W\d])(?=([^\W\d]\w*)(\((?:[^()]|\([^()]*\))*\)))", text)
         return [m[1] + m[2] for m in calls if normalised(m[1]) not in factors]
 
-    def _subject(self, left: str, setting: Setting) -> str:
+    def _subject(self, left: str, setting: AskContext) -> str:
         named = self._named(left, setting) or [x for x in arithmetic.words(left) if x in self.unknowns]
         return named[0] if named and left not in self.unknowns else left
 
-    def _sides(self, typed: Any, setting: Setting, place: Source) -> tuple[str, str]:
+    def _sides(self, typed: Any, setting: AskContext, place: Source) -> tuple[str, str]:
         left, sign, right = (side.strip() for side in _plain(single(typed, place), setting).partition("="))
         if not sign:
             raise place.error("write an equation, as in V(a) = 1 + gamma * V(b).")
         return left, right
 
-    def _unknowns(self, setting: Setting) -> list[str]:
+    def _unknowns(self, setting: AskContext) -> list[str]:
         left, right = self._sides(self.answer, setting, setting.place.at("answer"))
         names = [_plain(name, setting) for name in self.unknowns] or self._named(f"{left} {right}", setting)
         if not self.unknowns and setting.has_problem:
@@ -194,7 +196,7 @@ class Equation(Given):
             names = [*(value_name(x, s) for x in letters for s in setting.world.transitions), *names]
         return sorted({squeezed(name): name for name in [*names, self._subject(left, setting)]}.values())
 
-    def read(self, typed: Any, setting: Setting, place: Source) -> Answer:
+    def read(self, typed: Any, setting: AskContext, place: Source) -> WrittenAnswer:
         left, right = self._sides(typed, setting, place)
         numbers, names, subject = setting.numbers, self._unknowns(setting), self._subject(left, setting)
         if subject == left and re.search(r"[-+*/]|^[\d.]", re.sub(r"\(.*\)", "", left)):
@@ -210,9 +212,9 @@ class Equation(Given):
             find_name(subject, unknowns, "unknown", place), expression, unknowns, known, self.places
         )
 
-    def instructions(self, setting: Setting) -> Sequence[Block]:
+    def instructions(self, setting: AskContext) -> Sequence[Block]:
         left, _ = self._sides(self.answer, setting, setting.place.at("answer"))
         return [f"Give an equation for {code(self._subject(left, setting))}."]
 
 
-KINDS = (Formula, Condition, Equation)
+KINDS = (AskedFormula, AskedCondition, AskedEquation)

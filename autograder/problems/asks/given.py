@@ -10,19 +10,19 @@ from autograder.base.yaml_model import Source, Strict
 from autograder.documents.content import Block
 from autograder.problems import words
 from autograder.problems.asks.base import Asked
-from autograder.problems.setting import Posed, Setting
-from autograder.problems.spec import Name
+from autograder.problems.setting import AskContext, Posed
+from autograder.problems.spec import TypedName
 from autograder.questions import Worked
 from autograder.written import answers
-from autograder.written.answers import Answer
+from autograder.written.answers import WrittenAnswer
 
-Typed = Annotated[Any, WithJsonSchema({"type": ["string", "number", "boolean", "array", "object"]})]
+TypedAnswer = Annotated[Any, WithJsonSchema({"type": ["string", "number", "boolean", "array", "object"]})]
 
 
-class Advice(Strict):
-    answer: Typed
+class AdviceFor(Strict):
+    answer: TypedAnswer
     """A wrong answer, written as the right one is. For a table, only the cells that matter."""
-    say: Name
+    say: TypedName
 
 
 def _advice(given: Any) -> Any:
@@ -34,26 +34,26 @@ def _advice(given: Any) -> Any:
 
 
 class Given(Asked):
-    text: Name
+    text: TypedName
     """The question. `{name}` stands for a named number."""
-    answer: Typed
-    working: Name = ""
+    answer: TypedAnswer
+    working: TypedName = ""
     """How the answer is found, for the key."""
     advice: Annotated[
-        list[Advice], BeforeValidator(_advice, json_schema_input_type=dict[str, str] | list[Advice])
+        list[AdviceFor], BeforeValidator(_advice, json_schema_input_type=dict[str, str] | list[AdviceFor])
     ] = Field(default_factory=list)
     """What to tell a student who gives each of these wrong answers."""
 
     is_in_our_words: ClassVar[bool] = False
 
-    def read(self, typed: Any, setting: Setting, place: Source) -> Answer:
+    def read(self, typed: Any, setting: AskContext, place: Source) -> WrittenAnswer:
         """The key if `typed` were the answer."""
         raise NotImplementedError
 
-    def instructions(self, setting: Setting) -> Sequence[Block]:
+    def instructions(self, setting: AskContext) -> Sequence[Block]:
         return ()
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         words.check_names(self.text, setting.numbers, setting.place.at("text"))
         answer, wrong = self.read(self.answer, setting, setting.place.at("answer")), []
         for i, each in enumerate(self.advice):
@@ -73,16 +73,16 @@ def single(typed: Any, place: Source) -> str:
     return str(typed).strip()
 
 
-class Prose(Asked):
+class AskedProse(Asked):
     """Writing that staff mark."""
 
     ask: Literal["prose"]
-    text: Name
-    answer: Name = ""
+    text: TypedName
+    answer: TypedName = ""
     """A model answer, for the key."""
-    rubric: list[Name] = Field(default_factory=list)
+    rubric: list[TypedName] = Field(default_factory=list)
 
     needs_model: ClassVar[bool] = True
 
 
-KINDS = (Prose,)
+KINDS = (AskedProse,)

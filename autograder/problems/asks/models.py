@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from autograder.problems.asks.base import MAX_ENTRIES, listed
 from autograder.problems.asks.planning import OnModel
 from autograder.problems.problem import STEP
-from autograder.problems.setting import Posed, Setting
+from autograder.problems.setting import AskContext, Posed
 from autograder.questions.model import probability_list, reward_list, state_reward_row, transition_matrix
 from autograder.written import answers
 
@@ -14,7 +14,7 @@ from autograder.written import answers
 class _ForTheModel(OnModel):
     asks_for_model: ClassVar[bool] = True
 
-    def asked(self, setting: Setting) -> list[str]:
+    def asked(self, setting: AskContext) -> list[str]:
         chosen, T = super().asked(setting), setting.world.transitions
         if (size := sum(len(T[s][a]) for s in chosen or T for a in T[s])) > MAX_ENTRIES:
             raise setting.place.error(
@@ -23,20 +23,22 @@ class _ForTheModel(OnModel):
             )
         return chosen
 
-    def final(self, answer: answers.Answer, setting: Setting) -> answers.Answer:
-        return replace(answer, places=self.places) if isinstance(answer, answers.Transitions) else answer
+    def final(self, answer: answers.WrittenAnswer, setting: AskContext) -> answers.WrittenAnswer:
+        return (
+            replace(answer, places=self.places) if isinstance(answer, answers.TransitionsAnswer) else answer
+        )
 
 
 def _out_of(states: list[str]) -> str:
     return f" out of {listed(states)}" if states else ""
 
 
-class Transitions(_ForTheModel):
+class AskedTransitions(_ForTheModel):
     """T, written down from your description. The handout then leaves the table out."""
 
     ask: Literal["transitions"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, P = self.asked(setting), setting.world.as_told()
         out_of = _out_of(asked)
         if not setting.world.has_actions:
@@ -46,12 +48,12 @@ class Transitions(_ForTheModel):
         return Posed([prompt], probability_list(P, asked))
 
 
-class Rewards(_ForTheModel):
+class AskedRewards(_ForTheModel):
     """R, written down from your description. The handout then leaves the table out."""
 
     ask: Literal["rewards"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, world = self.asked(setting), setting.world
         if world.state_rewards:
             R = {s: world.state_rewards[s] for s in asked or world.state_rewards}
@@ -70,4 +72,4 @@ class Rewards(_ForTheModel):
         return Posed([prompt], reward_list(world.as_told(), asked))
 
 
-KINDS = (Transitions, Rewards)
+KINDS = (AskedTransitions, AskedRewards)

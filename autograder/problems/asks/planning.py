@@ -8,14 +8,14 @@ from pydantic import Field
 
 from autograder import questions
 from autograder.documents.content import Block, Text, literal
-from autograder.problems.asks.base import MAX_ENTRIES, MAX_STEPS, Count, OnStates, frozen, plural
+from autograder.problems.asks.base import MAX_ENTRIES, MAX_STEPS, OnStates, StepCount, frozen, plural
 from autograder.problems.describe import drawing
 from autograder.problems.drawn import as_drawn
-from autograder.problems.setting import OwnResult, Posed, Setting
+from autograder.problems.setting import AskContext, OwnResult, Posed
 from autograder.problems.spec import Starting, StartingRows
 from autograder.questions import Sweeps, Worked
 from autograder.questions.sweeps import values_after
-from autograder.written.answers import Answer
+from autograder.written.answers import WrittenAnswer
 from reference.mdp import solve
 from reference.types import Values
 
@@ -27,10 +27,10 @@ class OnModel(OnStates):
     needs_model: ClassVar[bool] = True
     has_action_columns: ClassVar[bool] = False
 
-    def live(self, setting: Setting) -> list[str]:
+    def live(self, setting: AskContext) -> list[str]:
         return [s for s, actions in setting.world.transitions.items() if actions]
 
-    def asked(self, setting: Setting) -> list[str]:
+    def asked(self, setting: AskContext) -> list[str]:
         """Empty if all are asked for."""
         T, live = setting.world.transitions, self.live(setting)
         chosen = self.chosen(live, setting)
@@ -47,7 +47,7 @@ class OnModel(OnStates):
             )
         return chosen
 
-    def final(self, answer: Answer, setting: Setting) -> Answer:
+    def final(self, answer: WrittenAnswer, setting: AskContext) -> WrittenAnswer:
         return as_drawn(answer, setting.world, self.has_action_columns, whole=not self.states)
 
 
@@ -57,16 +57,16 @@ class Sweeping(OnModel):
     in_place: bool = False
     """Each backup reads the newest values, with the states in the order in which they are first listed."""
 
-    def sweeps(self, k: int, setting: Setting) -> Sweeps:
+    def sweeps(self, k: int, setting: AskContext) -> Sweeps:
         return Sweeps(k, setting.values(self.values, self.live(setting)), self.in_place)
 
-    def start(self, sweeps: Sweeps, setting: Setting) -> Text:
+    def start(self, sweeps: Sweeps, setting: AskContext) -> Text:
         if not sweeps.start:
             return "$V_0 = 0$"
         is_whole = len(sweeps.start) == len(self.live(setting))
         return "$V_0$ as below" if is_whole else "$V_0$ as below (and 0 elsewhere)"
 
-    def how(self, method: str, sweeps: Sweeps, setting: Setting) -> Text:
+    def how(self, method: str, sweeps: Sweeps, setting: AskContext) -> Text:
         start = self.start(sweeps, setting)
         if not sweeps.in_place:
             return f"{method} starts from {start}, and each sweep reads only the values of the sweep before."
@@ -86,7 +86,7 @@ class Sweeping(OnModel):
 
 
 class Tabulated(Sweeping):
-    k: Count
+    k: StepCount
     """How many sweeps."""
     last_only: bool = False
     """Ask only for the values after the last sweep."""
@@ -111,7 +111,7 @@ class ValueIteration(Tabulated):
 
     ask: Literal["value_iteration"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, sweeps, symbol = self.asked(setting), self.sweeps(self.k, setting), setting.value_symbol
         worked = questions.value_iteration_table(
             setting.problem.P,
@@ -134,7 +134,7 @@ class _LookingAhead(Sweeping):
     k: int = Field(default=0, ge=0, le=MAX_STEPS)
     """How many sweeps come first. With none, give `values`."""
 
-    def looked_at(self, setting: Setting) -> tuple[Values, OwnResult | None, list[Block]]:
+    def looked_at(self, setting: AskContext) -> tuple[Values, OwnResult | None, list[Block]]:
         """V_k, the student's own, and the part of the prompt that says what it is."""
         if not self.k and not self.values:
             raise setting.place.error("'k' is missing. Add it, or give the 'values' to look ahead on.")
@@ -151,7 +151,7 @@ class GreedyPolicy(_LookingAhead):
 
     ask: Literal["greedy_policy"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, (V, source, given) = self.asked(setting), self.looked_at(setting)
         worked = questions.greedy_actions(setting.problem.P, V, setting.gamma, source=source, states=asked)
         request = f"Give a policy{self.scope(asked)} that is greedy for one look-ahead on $V_{{{self.k}}}$."
@@ -165,7 +165,7 @@ class LookAhead(_LookingAhead):
 
     has_action_columns: ClassVar[bool] = True
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, (V, source, given) = self.asked(setting), self.looked_at(setting)
         worked = questions.look_ahead_table(setting.problem.P, V, setting.gamma, self.places, asked, source)
         request = f"Give $Q(s,a)$ of each action{self.scope(asked)}, by one look-ahead on $V_{{{self.k}}}$."
@@ -176,14 +176,14 @@ class QIteration(OnModel):
     """Q after k sweeps."""
 
     ask: Literal["q_iteration"]
-    k: Count
+    k: StepCount
     """How many sweeps."""
     q: StartingRows = Field(default_factory=dict)
     """The values at the start, by state and action. The others are 0."""
 
     has_action_columns: ClassVar[bool] = True
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, P = self.asked(setting), setting.problem.P
         Q = setting.action_values(self.q, {s: list(P[s]) for s in P}, "q")
         prompt = (
@@ -199,10 +199,10 @@ class FiniteHorizon(OnModel):
     """The best value and action with each number of steps to go."""
 
     ask: Literal["finite_horizon"]
-    horizon: Count
+    horizon: StepCount
     """How many steps there are."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked = self.asked(setting)
         prompt = (
             f"The process stops after {plural(self.horizon, 'step')}. With $k$ steps to go, "
@@ -216,7 +216,7 @@ class FiniteHorizon(OnModel):
 
 
 class _OnTheOptimum(OnModel):
-    def explained(self, worked: Worked, setting: Setting) -> Worked:
+    def explained(self, worked: Worked, setting: AskContext) -> Worked:
         """The look-ahead is printed once, and a grid is drawn."""
         result = "look-ahead on the optimum", tuple(self.asked(setting))
         if earlier := setting.earlier(result):
@@ -237,7 +237,7 @@ class OptimalValues(_OnTheOptimum):
 
     ask: Literal["optimal_values"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked = self.asked(setting)
         worked = questions.optimal_values(setting.problem.mdp, self.places, asked)
         setting.offer("V*")
@@ -252,7 +252,7 @@ class OptimalQ(_OnTheOptimum):
 
     has_action_columns: ClassVar[bool] = True
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked = self.asked(setting)
         worked = questions.optimal_q(setting.problem.mdp, self.places, asked, setting.own("V*"))
         setting.offer("Q*")
@@ -267,7 +267,7 @@ class OptimalActions(_OnTheOptimum):
     every: bool = False
     """Ask for all the tied actions, not just one."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked = self.asked(setting)
         if self.every:
             prompt = f"Give every action $a$ with $Q^*(s,a) = V^*(s)$,{self.scope(asked, ' for each state')}."

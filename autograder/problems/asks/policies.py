@@ -6,11 +6,11 @@ from pydantic import Field
 
 from autograder import questions
 from autograder.documents.content import Block, Text, code
-from autograder.problems.asks.base import MAX_STEPS, Count, frozen, plural
+from autograder.problems.asks.base import MAX_STEPS, StepCount, frozen, plural
 from autograder.problems.asks.planning import OnModel, Tabulated
 from autograder.problems.given_policy import PolicySpec, is_deterministic, read_policy, shown_policy
-from autograder.problems.setting import Posed, Setting
-from autograder.problems.spec import Name
+from autograder.problems.setting import AskContext, Posed
+from autograder.problems.spec import TypedName
 from autograder.questions.policies import chances, value_name, values_of
 from autograder.written import answers
 from reference import planning
@@ -23,13 +23,13 @@ class OnPolicy(OnModel):
     policy: PolicySpec = Field(default_factory=dict)
     """An action, `uniform` or {action: chance} for each state or `otherwise`; or one action for all."""
 
-    def given(self, setting: Setting) -> dict[str, Any]:
+    def given(self, setting: AskContext) -> dict[str, Any]:
         return read_policy(self.policy, _legal(setting), setting)
 
-    def shown(self, policy: dict[str, Any], setting: Setting, symbol: str = r"\pi") -> list[Block]:
+    def shown(self, policy: dict[str, Any], setting: AskContext, symbol: str = r"\pi") -> list[Block]:
         return shown_policy(policy, _legal(setting), symbol, setting.world)
 
-    def finite_values(self, policy: dict[str, Any], setting: Setting) -> Values:
+    def finite_values(self, policy: dict[str, Any], setting: AskContext) -> Values:
         V = values_of(setting.problem.P, policy, setting.gamma)
         for s, value in V.items():
             if isinstance(value, float):
@@ -40,7 +40,7 @@ class OnPolicy(OnModel):
         return V
 
 
-def _legal(setting: Setting) -> dict[str, list[str]]:
+def _legal(setting: AskContext) -> dict[str, list[str]]:
     return {s: list(actions) for s, actions in setting.world.transitions.items()}
 
 
@@ -53,7 +53,7 @@ class PolicyValue(OnPolicy):
 
     ask: Literal["policy_value"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, policy = self.asked(setting), self.given(setting)
         self.finite_values(policy, setting)
         setting.offer(("value", frozen(policy)))
@@ -72,7 +72,7 @@ class PolicyQ(OnPolicy):
 
     has_action_columns: ClassVar[bool] = True
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, policy = self.asked(setting), self.given(setting)
         self.finite_values(policy, setting)
         source, shown = setting.own(("value", frozen(policy))), self.shown(policy, setting)
@@ -87,7 +87,7 @@ class PolicyEvaluation(OnPolicy, Tabulated):
 
     ask: Literal["policy_evaluation"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, policy, sweeps = self.asked(setting), self.given(setting), self.sweeps(self.k, setting)
         worked = questions.evaluation_table(
             setting.problem.P,
@@ -109,10 +109,10 @@ class BellmanEquation(OnPolicy):
     """A policy's Bellman equation at one state, in numbers."""
 
     ask: Literal["bellman_equation"]
-    state: Name | None = None
+    state: TypedName | None = None
     """Or several, under `states`."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         policy, live, symbol = self.given(setting), self.live(setting), setting.value_symbol
         asked = [setting.live_state(self.state, live, "state")] if self.state else self.asked(setting) or live
         each = {
@@ -139,12 +139,12 @@ class PolicyIteration(OnPolicy):
     ask: Literal["policy_iteration"]
     policy: PolicySpec
     """The first policy."""
-    rounds: Count | None = None
+    rounds: StepCount | None = None
     """By default, until the policy stays the same."""
-    sweeps: Count | None = None
+    sweeps: StepCount | None = None
     """Evaluate by this many sweeps, not exactly."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         asked, given = self.asked(setting), self.given(setting)
         if not is_deterministic(given):
             raise setting.place.at("policy").error("policy iteration starts from one action for each state.")
@@ -179,7 +179,7 @@ class PolicyIteration(OnPolicy):
             worked = worked._replace(answer=worked.answer.first)
         return Posed([prompt, *self.shown(policy, setting, r"\pi_0")], worked)
 
-    def _exact_rounds(self, policy: Policy, setting: Setting) -> tuple[int, bool]:
+    def _exact_rounds(self, policy: Policy, setting: AskContext) -> tuple[int, bool]:
         """How many there are, and whether the policy is then stable."""
         for rounds in range(1, (self.rounds or MAX_STEPS) + 1):
             V, old = self.finite_values(policy, setting), policy

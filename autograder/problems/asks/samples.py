@@ -15,15 +15,15 @@ from autograder.problems.asks.base import OnStates, listed
 from autograder.problems.drawn import as_drawn
 from autograder.problems.given_policy import Legal
 from autograder.problems.problem import END, STEP, find_name
-from autograder.problems.setting import Setting
-from autograder.problems.spec import Names, listed_names, record
+from autograder.problems.setting import AskContext
+from autograder.problems.spec import TypedNames, listed_names, record
 from autograder.questions.subsets import only_columns, only_rows
 from autograder.written import answers
-from reference.types import Episode, Step
+from reference.types import Episode, Transition
 
 MAX_SAMPLES = 200
 MOST_EPISODES_ACROSS = 4
-Sample: Any = record("state", "action", "next_state", "reward", optional=1)
+TypedSample: Any = record("state", "action", "next_state", "reward", optional=1)
 
 
 class Experience(NamedTuple):
@@ -72,15 +72,15 @@ class Experience(NamedTuple):
             questions.episodes_table(each, f"Episode {i}", has_actions) for i, each in enumerate(episodes, 1)
         ]
         return [
-            content.Row(tables[i : i + MOST_EPISODES_ACROSS])
+            content.SideBySide(tables[i : i + MOST_EPISODES_ACROSS])
             for i in range(0, len(tables), MOST_EPISODES_ACROSS)
         ]
 
 
 class Sampled(OnStates):
-    samples: list[Sample] = Field(default_factory=list, max_length=MAX_SAMPLES)
+    samples: list[TypedSample] = Field(default_factory=list, max_length=MAX_SAMPLES)
     """In order, one to a line: state, action, next_state, reward. Without a reward it is the problem's."""
-    episodes: list[Names] = Field(default_factory=list, max_length=MAX_SAMPLES)
+    episodes: list[TypedNames] = Field(default_factory=list, max_length=MAX_SAMPLES)
     """In place of samples, where there are no actions. One to a line: state, reward, state, reward, ..."""
 
     has_action_columns: ClassVar[bool] = False
@@ -112,12 +112,12 @@ class Sampled(OnStates):
         """The states and actions that the question names outside its samples."""
         return (), ()
 
-    def experience(self, setting: Setting) -> Experience:
+    def experience(self, setting: AskContext) -> Experience:
         legal, rows = self._legal(setting), self.rows()
         samples = [_sample(row, i, at, legal, setting) for i, (row, at) in enumerate(rows, 1)]
         return Experience(legal, samples, [setting.place.at(*at) for _, at in rows])
 
-    def _legal(self, setting: Setting) -> Legal:
+    def _legal(self, setting: AskContext) -> Legal:
         """With no problem, every state that is not terminal has every action that is named."""
         if setting.has_problem:
             return {s: list(actions) for s, actions in setting.world.transitions.items()}
@@ -130,10 +130,10 @@ class Sampled(OnStates):
             ends = {row[2] for row in rows} - {row[0] for row in rows}
         return {s: [] if s in ends or (s == END and self.episodes) else actions for s in states}
 
-    def narrowed(self, worked: questions.Worked, seen: Experience, setting: Setting) -> questions.Worked:
+    def narrowed(self, worked: questions.Worked, seen: Experience, setting: AskContext) -> questions.Worked:
         """To the question's own states. A student may still list the others."""
         answer = worked.answer
-        assert isinstance(answer, answers.Table)
+        assert isinstance(answer, answers.TableAnswer)
         answered = list(answer.rows if self.has_action_columns else answer.own())
         if chosen := self.chosen(answered, setting):
             answer = (only_rows if self.has_action_columns else only_columns)(answer, chosen)
@@ -147,13 +147,15 @@ class Sampled(OnStates):
     def only(self) -> str:
         return f" Answer only for {listed(self.states)}." if self.states else ""
 
-    def final(self, answer: answers.Answer, setting: Setting) -> answers.Answer:
+    def final(self, answer: answers.WrittenAnswer, setting: AskContext) -> answers.WrittenAnswer:
         if not setting.has_problem:
             return answer
         return as_drawn(answer, setting.world, self.has_action_columns, whole=not self.states)
 
 
-def _sample(row: Sequence[str], number: int, at: tuple[str, int], legal: Legal, setting: Setting) -> Step:
+def _sample(
+    row: Sequence[str], number: int, at: tuple[str, int], legal: Legal, setting: AskContext
+) -> Transition:
     place = setting.place.at(*at)
     s, s2 = find_name(row[0], legal, "state", place), find_name(row[2], legal, "state", place)
     if not legal[s]:

@@ -11,12 +11,12 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from autograder import questions
-from autograder.documents.content import Block, Row, Text, literal, tex
-from autograder.problems.asks.base import Count
+from autograder.documents.content import Block, SideBySide, Text, literal, tex
+from autograder.problems.asks.base import StepCount
 from autograder.problems.asks.samples import MAX_SAMPLES, Experience, Sampled
 from autograder.problems.problem import find_name
-from autograder.problems.setting import Posed, Setting
-from autograder.problems.spec import Amount, Name, Starting, StartingRows, record
+from autograder.problems.setting import AskContext, Posed
+from autograder.problems.spec import Starting, StartingRows, TypedAmount, TypedName, record
 from autograder.questions import Worked
 from autograder.questions.subsets import only_columns
 from autograder.questions.whiteboard import all_actions
@@ -28,14 +28,14 @@ _TRACES = "Use accumulating traces, which restart with each episode. Give each s
 
 
 class _OnValues(Sampled):
-    alpha: Amount
+    alpha: TypedAmount
     values: Starting = Field(default_factory=dict)
     """The values at the start. The others are 0."""
 
     def further_names(self) -> tuple[Iterable[str], Iterable[str]]:
         return self.values, ()
 
-    def start(self, seen: Experience, setting: Setting) -> Values:
+    def start(self, seen: Experience, setting: AskContext) -> Values:
         given = setting.values(self.values, seen.live)
         return {s: given.get(s, Fraction(0)) for s in seen.met}
 
@@ -54,7 +54,7 @@ class TD(_OnValues):
 
     ask: Literal["td"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen = self.experience(setting)
         V, alpha = self.start(seen, setting), setting.share(self.alpha, "alpha")
         worked = questions.td_updates(V, seen.samples, alpha, setting.gamma, self.places)
@@ -66,9 +66,9 @@ class NStepTD(_OnValues):
     """V after an n-step TD update for each sample. The samples are whole episodes."""
 
     ask: Literal["n_step_td"]
-    n: Count
+    n: StepCount
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen = self.experience(setting)
         seen.check_episodes()
         V, alpha = self.start(seen, setting), setting.share(self.alpha, "alpha")
@@ -81,7 +81,7 @@ class NStepTD(_OnValues):
 
 
 def _errors_and(worked: Worked, keys: Iterable[Any]) -> Worked:
-    assert isinstance(worked.answer, answers.Table)
+    assert isinstance(worked.answer, answers.TableAnswer)
     errors = [name for name in worked.answer.own() if isinstance(name, str) and name.startswith("delta")]
     return worked._replace(answer=only_columns(worked.answer, [*errors, *keys]))
 
@@ -90,10 +90,10 @@ class TDLambda(_OnValues):
     """The errors of backward-view TD(λ), and V at the end."""
 
     ask: Literal["td_lambda"]
-    lam: Amount
+    lam: TypedAmount
     """λ."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen = self.experience(setting)
         seen.check_episodes(may_be_cut_off=True)
         V, alpha, lam = (
@@ -111,12 +111,12 @@ class TDLambda(_OnValues):
         )
         return Posed(self.prompt(what, V, seen), worked)
 
-    def final(self, answer: answers.Answer, setting: Setting) -> answers.Answer:
+    def final(self, answer: answers.WrittenAnswer, setting: AskContext) -> answers.WrittenAnswer:
         return answer
 
 
 class _OnActionValues(Sampled):
-    alpha: Amount
+    alpha: TypedAmount
     q: StartingRows = Field(default_factory=dict)
     """The values at the start, by state and action. The others are 0."""
 
@@ -125,14 +125,14 @@ class _OnActionValues(Sampled):
     def further_names(self) -> tuple[Iterable[str], Iterable[str]]:
         return self.q, [a for row in self.q.values() for a in row]
 
-    def start(self, setting: Setting) -> tuple[Experience, QValues, Number]:
+    def start(self, setting: AskContext) -> tuple[Experience, QValues, Number]:
         """The samples, the rows of Q that they meet, and alpha."""
         seen = self.experience(setting)
         Q = setting.action_values(self.q, seen.legal, "q")
         return seen, {s: Q[s] for s in seen.met}, setting.share(self.alpha, "alpha")
 
-    def posed(self, what: Text, worked: Worked, Q: QValues, seen: Experience, setting: Setting) -> Posed:
-        assert isinstance(worked.answer, answers.Table)
+    def posed(self, what: Text, worked: Worked, Q: QValues, seen: Experience, setting: AskContext) -> Posed:
+        assert isinstance(worked.answer, answers.TableAnswer)
         unmet = {s: seen.legal[s] for s in seen.live if s not in Q}
         worked = worked._replace(answer=replace(worked.answer, whole={**worked.answer.whole, **unmet}))
         prompt = (
@@ -148,14 +148,14 @@ def _each_sample(method: str, alpha: Number) -> Text:
 
 
 class _WithNextAction(_OnActionValues):
-    next_action: Name | None = None
+    next_action: TypedName | None = None
     """The action after a last sample that does not end its episode."""
 
     def further_names(self) -> tuple[Iterable[str], Iterable[str]]:
         states, actions = super().further_names()
         return states, [*actions, self.next_action] if self.next_action else actions
 
-    def last_action(self, seen: Experience, setting: Setting) -> tuple[str | None, Text]:
+    def last_action(self, seen: Experience, setting: AskContext) -> tuple[str | None, Text]:
         """And a sentence that gives it."""
         seen.check_episodes(may_be_cut_off=self.next_action is not None)
         *_, s2, done = seen.samples[-1]
@@ -170,7 +170,7 @@ class QLearning(_WithNextAction):
 
     ask: Literal["q_learning"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen, Q, alpha = self.start(setting)
         worked = questions.q_learning_updates(Q, seen.samples, alpha, setting.gamma, False, self.places)
         return self.posed(_each_sample("Q-learning", alpha), worked, Q, seen, setting)
@@ -181,7 +181,7 @@ class Sarsa(_WithNextAction):
 
     ask: Literal["sarsa"]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen, Q, alpha = self.start(setting)
         last, then = self.last_action(seen, setting)
         worked = questions.sarsa_updates(Q, seen.samples, alpha, setting.gamma, False, self.places, last)
@@ -192,9 +192,9 @@ class ExpectedSarsa(_OnActionValues):
     """Q after an Expected SARSA update for each sample."""
 
     ask: Literal["expected_sarsa"]
-    epsilon: Amount
+    epsilon: TypedAmount
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         (seen, Q, alpha), epsilon = self.start(setting), setting.share(self.epsilon, "epsilon")
         worked = questions.expected_sarsa_updates(Q, seen.samples, alpha, setting.gamma, epsilon, self.places)
         policy = (
@@ -211,7 +211,7 @@ class DynaQ(_OnActionValues):
     planning: list[Pair] = Field(min_length=1, max_length=MAX_SAMPLES)
     """The pairs that planning picks, one to a line: state, action."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         (seen, Q, alpha), replays = self.start(setting), []
         for i, (state, action) in enumerate(self.planning):
             s = setting.live_state(state, seen.live, "planning", i)
@@ -233,10 +233,10 @@ class SarsaLambda(_WithNextAction):
     """The errors of SARSA(λ), and Q at the end."""
 
     ask: Literal["sarsa_lambda"]
-    lam: Amount
+    lam: TypedAmount
     """λ."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         (seen, Q, alpha), lam = self.start(setting), setting.share(self.lam, "lam")
         last, then = self.last_action(seen, setting)
         worked = questions.sarsa_lambda_updates(
@@ -251,7 +251,7 @@ class SarsaLambda(_WithNextAction):
         )
         return Posed([prompt, questions.q_table(Q), *seen.shown()], worked)
 
-    def final(self, answer: answers.Answer, setting: Setting) -> answers.Answer:
+    def final(self, answer: answers.WrittenAnswer, setting: AskContext) -> answers.WrittenAnswer:
         return answer
 
 
@@ -259,7 +259,7 @@ class DoubleQ(Sampled):
     """Two tables after a Double Q-learning update for each sample."""
 
     ask: Literal["double_q"]
-    alpha: Amount
+    alpha: TypedAmount
     q1: StartingRows = Field(default_factory=dict)
     q2: StartingRows = Field(default_factory=dict)
     """The values at the start, by state and action. The others are 0."""
@@ -269,7 +269,7 @@ class DoubleQ(Sampled):
     def further_names(self) -> tuple[Iterable[str], Iterable[str]]:
         return [*self.q1, *self.q2], [a for q in (self.q1, self.q2) for row in q.values() for a in row]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         seen = self.experience(setting)
         whole = (
             setting.action_values(self.q1, seen.legal, "q1"),
@@ -285,7 +285,7 @@ class DoubleQ(Sampled):
             (Q1, Q2), seen.samples, learners, alpha, setting.gamma, self.places
         )
         if chosen := self.chosen(seen.visited, setting):
-            assert isinstance(worked.answer, answers.Table)
+            assert isinstance(worked.answer, answers.TableAnswer)
             worked = worked._replace(
                 answer=only_columns(worked.answer, [(s, a) for s in chosen for a in Q1[s]])
             )
@@ -295,10 +295,10 @@ class DoubleQ(Sampled):
             "and a tie goes to the leftmost action. "
             f"Give the last value of each entry that is updated.{self.only()}"
         )
-        tables = Row([questions.q_table(Q, f"$Q_{n}(s,a)$") for n, Q in ((1, Q1), (2, Q2))])
+        tables = SideBySide([questions.q_table(Q, f"$Q_{n}(s,a)$") for n, Q in ((1, Q1), (2, Q2))])
         return Posed([prompt, tables, *seen.shown()], worked)
 
-    def final(self, answer: answers.Answer, setting: Setting) -> answers.Answer:
+    def final(self, answer: answers.WrittenAnswer, setting: AskContext) -> answers.WrittenAnswer:
         return answer
 
 

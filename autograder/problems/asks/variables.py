@@ -13,18 +13,18 @@ from autograder.problems.asks.policies import OnPolicy, under
 from autograder.problems.given_policy import is_deterministic
 from autograder.problems.numbers import read_span
 from autograder.problems.problem import find_name
-from autograder.problems.setting import Posed, Setting
-from autograder.problems.spec import Amount, Name, Names
-from autograder.questions import Span
+from autograder.problems.setting import AskContext, Posed
+from autograder.problems.spec import TypedAmount, TypedName, TypedNames
+from autograder.questions import VariableRange
 from autograder.questions.algebra import is_constant, symbol
 from autograder.questions.policies import chances
-from autograder.written.answers import Answer
+from autograder.written.answers import WrittenAnswer
 
 USUAL_SPREAD = 5  # A formula in a reward is tried this far on each side of the reward's own value.
 
 
 class _Varying(OnPolicy):
-    def varying(self, typed: Sequence[str], setting: Setting) -> tuple[list[str], Setting]:
+    def varying(self, typed: Sequence[str], setting: AskContext) -> tuple[list[str], AskContext]:
         """The names as they are defined, and the setting in which they are variables."""
         from reference.rational import variables
 
@@ -38,8 +38,8 @@ class _Varying(OnPolicy):
         return names, replace(setting, changed={**setting.changed, **variables(names)})
 
     def span(
-        self, name: str, typed: str | None, varied: Setting, policy: Mapping[str, Any] = {}
-    ) -> Span | None:
+        self, name: str, typed: str | None, varied: AskContext, policy: Mapping[str, Any] = {}
+    ) -> VariableRange | None:
         """None where there is no natural range."""
         outcomes = [
             o for actions in varied.world.transitions.values() for each in actions.values() for o in each
@@ -53,13 +53,13 @@ class _Varying(OnPolicy):
         if not is_share and not any(_depends(r, name) for _, _, r in outcomes):
             raise varied.place.at("of").error(f"nothing in the problem depends on {name!r}. Use it there.")
         if typed is None:
-            return Span(Fraction(0), Fraction(1)) if is_share else None
+            return VariableRange(Fraction(0), Fraction(1)) if is_share else None
         low, high = read_span(typed, varied.place.at("within"))
         if name == "gamma" and not 0 <= low < high <= 1:
             raise varied.place.at("within").error("gamma must be from 0 to 1.")
-        return Span(low, high)
+        return VariableRange(low, high)
 
-    def final(self, answer: Answer, setting: Setting) -> Answer:
+    def final(self, answer: WrittenAnswer, setting: AskContext) -> WrittenAnswer:
         return answer
 
 
@@ -69,7 +69,7 @@ def _depends(x: Any, name: str) -> bool:
     )
 
 
-def _between(name: str, span: Span) -> Text:
+def _between(name: str, span: VariableRange) -> Text:
     return f"${symbol(name)}$ between ${tex(span.low)}$ and ${tex(span.high)}$"
 
 
@@ -77,18 +77,18 @@ class Threshold(_Varying):
     """The values of gamma, or of a named number, for which an action or a whole policy is optimal."""
 
     ask: Literal["threshold"]
-    of: Name = "gamma"
+    of: TypedName = "gamma"
     """gamma, or a name from `numbers`."""
-    within: Amount | None = None
+    within: TypedAmount | None = None
     """The range to consider, such as -5..0. For gamma or a probability it is 0..1 by default."""
-    state: Name | None = None
-    action: Name | None = None
+    state: TypedName | None = None
+    action: TypedName | None = None
     """It is to be optimal in `state`, or in each of `states`. Or give a `policy`."""
 
     def varied_names(self) -> Iterable[str]:
         return [*super().varied_names(), self.of]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         from autograder.questions.thresholds import optimal_range
 
         [name], varied = self.varying([self.of], setting)
@@ -115,7 +115,7 @@ class Threshold(_Varying):
         # Only an answer that has an end can be reversed.
         return Posed([prompt, *shown], worked, is_trivial=not worked.answer.wrong)
 
-    def _actions(self, setting: Setting) -> dict[str, str]:
+    def _actions(self, setting: AskContext) -> dict[str, str]:
         live, T = self.live(setting), setting.world.transitions
         states = [setting.live_state(self.state, live, "state")] if self.state else self.chosen(live, setting)
         if self.action is not None and states and not self.policy:
@@ -134,17 +134,17 @@ class ValueFormula(_Varying):
     """A policy's value, or the optimal one, as a formula in gamma or in named numbers."""
 
     ask: Literal["value_formula"]
-    of: Names = Field(default=["gamma"], min_length=1, max_length=4)
+    of: TypedNames = Field(default=["gamma"], min_length=1, max_length=4)
     """gamma, or names from `numbers`."""
-    within: Annotated[dict[Name, Amount] | Amount | None, WithJsonSchema({"type": ["string", "object"]})] = (
-        None
-    )
+    within: Annotated[
+        dict[TypedName, TypedAmount] | TypedAmount | None, WithJsonSchema({"type": ["string", "object"]})
+    ] = None
     """The range on which the formula holds, or one for each name."""
 
     def varied_names(self) -> Iterable[str]:
         return [*super().varied_names(), *self.of]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         from autograder.questions.thresholds import value_formulas
 
         names, varied = self.varying(self.of, setting)
@@ -172,9 +172,9 @@ class ValueFormula(_Varying):
         return Posed([prompt, *shown], worked)
 
 
-def _around(name: str, setting: Setting) -> Span:
+def _around(name: str, setting: AskContext) -> VariableRange:
     middle = setting.numbers.value(name)
-    return Span(middle - USUAL_SPREAD, middle + USUAL_SPREAD)
+    return VariableRange(middle - USUAL_SPREAD, middle + USUAL_SPREAD)
 
 
 KINDS = (Threshold, ValueFormula)

@@ -12,13 +12,13 @@ from autograder.documents.content import Text, literal, tex
 from autograder.problems.asks.base import MAX_STEPS, Asked
 from autograder.problems.asks.samples import Sampled
 from autograder.problems.problem import find_name
-from autograder.problems.setting import Posed, Setting
-from autograder.problems.spec import Amount, Name, StartingRows
-from autograder.written.answers import Answer
+from autograder.problems.setting import AskContext, Posed
+from autograder.problems.spec import StartingRows, TypedAmount, TypedName
+from autograder.written.answers import WrittenAnswer
 from reference.types import Features
 
 
-def _vector(typed: Mapping[str, str], names: Iterable[str], setting: Setting, *steps: str) -> Features:
+def _vector(typed: Mapping[str, str], names: Iterable[str], setting: AskContext, *steps: str) -> Features:
     found = dict.fromkeys(names, Fraction(0))
     for name, text in typed.items():
         feature = find_name(name, found, "weight", setting.place.at(*steps, name))
@@ -36,15 +36,17 @@ class FeatureUpdate(Asked):
     """One Q-learning update of the weights of linear features."""
 
     ask: Literal["feature_update"]
-    alpha: Amount
-    weights: dict[Name, Amount] = Field(min_length=1, max_length=MAX_STEPS)
-    features: dict[Name, Amount]
+    alpha: TypedAmount
+    weights: dict[TypedName, TypedAmount] = Field(min_length=1, max_length=MAX_STEPS)
+    features: dict[TypedName, TypedAmount]
     """Of the state and the action that was taken. An absent feature is 0."""
-    reward: Amount
-    next_features: dict[Name, dict[Name, Amount]] = Field(default_factory=dict, max_length=MAX_STEPS)
+    reward: TypedAmount
+    next_features: dict[TypedName, dict[TypedName, TypedAmount]] = Field(
+        default_factory=dict, max_length=MAX_STEPS
+    )
     """For each action in the next state. Leave it out if the episode ends."""
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         w = _vector(self.weights, self.weights, setting, "weights")
         f = _vector(self.features, w, setting, "features")
         following = {
@@ -68,15 +70,15 @@ class FeatureUpdate(Asked):
 class _ByStep(Sampled):
     """Its answer has a row for each sample, so there are no states to choose from."""
 
-    alpha: Amount
+    alpha: TypedAmount
 
-    def check_no_states(self, setting: Setting) -> None:
+    def check_no_states(self, setting: AskContext) -> None:
         if self.states:
             raise setting.place.at("states").error(
                 f"{self.ask} is answered by step, not by state. Remove this."
             )
 
-    def final(self, answer: Answer, setting: Setting) -> Answer:
+    def final(self, answer: WrittenAnswer, setting: AskContext) -> WrittenAnswer:
         return answer
 
 
@@ -84,14 +86,14 @@ class LinearTD(_ByStep):
     """The error and the weights after each step of semi-gradient TD(0)."""
 
     ask: Literal["linear_td"]
-    weights: dict[Name, Amount] = Field(min_length=1, max_length=MAX_STEPS)
-    features: dict[Name, dict[Name, Amount]]
+    weights: dict[TypedName, TypedAmount] = Field(min_length=1, max_length=MAX_STEPS)
+    features: dict[TypedName, dict[TypedName, TypedAmount]]
     """Of each state that is not terminal. An absent feature is 0."""
 
     def further_names(self) -> tuple[Iterable[str], Iterable[str]]:
         return self.features, ()
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         self.check_no_states(setting)
         seen, w = self.experience(setting), _vector(self.weights, self.weights, setting, "weights")
         x = {
@@ -122,7 +124,7 @@ class Reinforce(_ByStep):
     def further_names(self) -> tuple[Iterable[str], Iterable[str]]:
         return self.theta, [a for row in self.theta.values() for a in row]
 
-    def pose(self, setting: Setting) -> Posed:
+    def pose(self, setting: AskContext) -> Posed:
         self.check_no_states(setting)
         seen = self.experience(setting)
         seen.check_episodes()

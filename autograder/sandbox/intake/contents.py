@@ -5,8 +5,8 @@ from collections.abc import Set
 from functools import cached_property
 
 from autograder.base.errors import UploadError
-from autograder.sandbox.intake.listing import Entry
-from autograder.sandbox.intake.notebook import Code, code_cells, from_notebook, from_python, is_notebook
+from autograder.sandbox.intake.listing import UploadedFile
+from autograder.sandbox.intake.notebook import Translated, code_cells, from_notebook, from_python, is_notebook
 
 MAX_FILE_MEGABYTES = 1
 MAX_NOTEBOOK_MEGABYTES = 20
@@ -18,7 +18,7 @@ _IMPORTING_LINE = re.compile(
 )
 
 
-def read_within_limit(entry: Entry, as_notebook: bool = False) -> bytes:
+def read_within_limit(entry: UploadedFile, as_notebook: bool = False) -> bytes:
     limit = MAX_NOTEBOOK_MEGABYTES if as_notebook or is_notebook(entry.path.name) else MAX_FILE_MEGABYTES
     if entry.size > limit << 20:
         raise UploadError(
@@ -34,7 +34,7 @@ def defined_by(code: str) -> frozenset[str]:
 class CodeFile:
     """A Python file or a notebook. It is read only when asked about."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: UploadedFile) -> None:
         self.entry = entry
         self.module = re.sub(r"(?i)(\.py|\.ipynb|\.txt|\.json)+$", "", entry.path.name)
 
@@ -48,7 +48,7 @@ class CodeFile:
         except UploadError:
             return False
 
-    def code(self) -> Code:
+    def code(self) -> Translated:
         """As plain Python. Raises UploadError if it is too large, or is no notebook after all."""
         if self.is_notebook:
             return from_notebook(self.entry.path.name, self._cells)

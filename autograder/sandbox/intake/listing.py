@@ -30,7 +30,7 @@ _AGAIN = "Upload only the files that the assignment asks for, and any helper mod
 _TOO_DEEP = f"Your upload has folders or zips nested too deeply. {_AGAIN}"
 
 
-class Entry(NamedTuple):
+class UploadedFile(NamedTuple):
     path: PurePosixPath  # Within the upload; a nested zip counts as a folder.
     size: int
     read: Callable[[], bytes]
@@ -38,21 +38,21 @@ class Entry(NamedTuple):
 
 class Listing:
     def __init__(self, upload: Path) -> None:
-        self.entries: list[Entry] = []
+        self.entries: list[UploadedFile] = []
         self.unopened: list[str] = []  # Why each nested zip that we passed over could not be read.
         self._bytes = self._seen = 0
         if upload.is_dir():
             root = upload.resolve()
             self._add_all(self._folder(root, root, PurePosixPath()), 0)
         elif upload.is_file():
-            only = Entry(PurePosixPath(upload.name), upload.stat().st_size, upload.read_bytes)
+            only = UploadedFile(PurePosixPath(upload.name), upload.stat().st_size, upload.read_bytes)
             self._add_all([only], 0, outermost=True)
         self.entries.sort(key=lambda entry: entry.path.parts)
 
-    def _add_all(self, entries: Iterable[Entry], zips: int, outermost: bool = False) -> None:
+    def _add_all(self, entries: Iterable[UploadedFile], zips: int, outermost: bool = False) -> None:
         for entry in entries:
             if _NEVER_READ.fullmatch(entry.path.suffix):
-                entry = Entry(entry.path, 0, bytes)
+                entry = UploadedFile(entry.path, 0, bytes)
             self._count(entry.size)
             if zips > MAX_ZIP_DEPTH:
                 raise UploadError(_TOO_DEEP)
@@ -71,7 +71,7 @@ class Listing:
                 f"Your upload is larger than the limit of {MAX_MEGABYTES} MB unpacked. {_AGAIN}"
             )
 
-    def _folder(self, root: Path, folder: Path, within: PurePosixPath) -> Iterator[Entry]:
+    def _folder(self, root: Path, folder: Path, within: PurePosixPath) -> Iterator[UploadedFile]:
         if len(within.parts) > MAX_FOLDER_DEPTH:
             raise UploadError(_TOO_DEEP)
         names = os.listdir(folder)
@@ -84,12 +84,12 @@ class Listing:
             if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
                 raise _escape(within / name)
             if os.path.isfile(path):
-                yield Entry(within / name, path.stat().st_size, path.read_bytes)
+                yield UploadedFile(within / name, path.stat().st_size, path.read_bytes)
             elif stat.S_ISDIR(path.lstat().st_mode):
                 self._count(0)
                 yield from self._folder(root, path, within / name)
 
-    def _zip(self, entry: Entry, within: PurePosixPath) -> Iterator[Entry]:
+    def _zip(self, entry: UploadedFile, within: PurePosixPath) -> Iterator[UploadedFile]:
         from zipfile import ZipFile
 
         try:
@@ -114,7 +114,9 @@ class Listing:
                 if _leaves(target):
                     raise _escape(path)
                 member = members.get(PurePosixPath(target), member)
-            yield Entry(within / path, member.file_size, partial(_unzip, archive, member, member.file_size))
+            yield UploadedFile(
+                within / path, member.file_size, partial(_unzip, archive, member, member.file_size)
+            )
 
 
 def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:

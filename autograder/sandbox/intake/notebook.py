@@ -22,7 +22,7 @@ _STRING_OR_CELL_START = re.compile(
 )
 
 
-class Code(NamedTuple):
+class Translated(NamedTuple):
     content: bytes
     notes: tuple[str, ...] = ()
     written: Mapping[str, str] = {}  # The files that its %%writefile cells make.
@@ -50,7 +50,7 @@ def code_cells(name: str, content: bytes) -> dict[int, str]:
     return {n: re.sub(r"\r\n?", "\n", text.encode(errors="replace").decode()) for n, text in code.items()}
 
 
-def from_notebook(name: str, cells: Mapping[int, str]) -> Code:
+def from_notebook(name: str, cells: Mapping[int, str]) -> Translated:
     name = " ".join(name.split())
     placed = [_Cell(f"{name}, cell {number}", 1, text) for number, text in cells.items()]
     texts, code = _translated(name, placed)
@@ -59,22 +59,22 @@ def from_notebook(name: str, cells: Mapping[int, str]) -> Code:
     return code._replace(content=whole.encode(errors="replace") + NOTEBOOK_MARK)
 
 
-def from_python(name: str, content: bytes) -> Code:
+def from_python(name: str, content: bytes) -> Translated:
     """Most files come back as they are. A notebook's export is graded as the notebook would be."""
     exported = _EXPORTED.search(content)
     if not exported and not _MAY_NEED_REPAIR.search(content):
-        return Code(content)
+        return Translated(content)
     try:
         encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
         text = io.TextIOWrapper(io.BytesIO(content), encoding).read()
     except (SyntaxError, ValueError, LookupError):
-        return Code(content)  # The worker explains it.
+        return Translated(content)  # The worker explains it.
     whole = [_Cell(name, 1, text)]
     texts, code = _translated(name, list(_exported_cells(name, text)) if exported else whole)
     if exported:
         return code._replace(content="\n".join(texts).encode(encoding, "replace") + NOTEBOOK_MARK)
     if texts[0] == text or not texts[0].strip():
-        return Code(content)
+        return Translated(content)
     return code._replace(content=texts[0].encode(encoding, "replace"))
 
 
@@ -92,7 +92,7 @@ def _exported_cells(name: str, text: str) -> Iterator[_Cell]:
         line += cell.count("\n") + 1
 
 
-def _translated(name: str, cells: list[_Cell]) -> tuple[list[str], Code]:
+def _translated(name: str, cells: list[_Cell]) -> tuple[list[str], Translated]:
     """Each cell's Python, which is blank where it has none, and the notes and files that go with them."""
     from autograder.sandbox.intake.magics import Translator
 
@@ -108,7 +108,7 @@ def _translated(name: str, cells: list[_Cell]) -> tuple[list[str], Code]:
         notes.insert(
             0, f"{name} has print statements from Python 2. We left them out, and ran it as Python 3."
         )
-    return texts, Code(b"", tuple(notes), translator.written)
+    return texts, Translated(b"", tuple(notes), translator.written)
 
 
 def _skipped(cell: _Cell, error: Exception) -> str:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from autograder.base.errors import UploadError
 from autograder.base.text import clip, plain
-from autograder.sandbox.intake.choosing import Chooser, is_code, names
+from autograder.sandbox.intake.choosing import FileChooser, is_code, names
 from autograder.sandbox.intake.contents import CodeFile, read_within_limit
-from autograder.sandbox.intake.listing import Entry, Listing
+from autograder.sandbox.intake.listing import Listing, UploadedFile
 
 _COMPANION_SUFFIXES = (".py", ".json", ".txt", ".csv", ".npy", ".npz", ".pkl")
 _MAX_COMPANIONS = 500
@@ -60,19 +60,19 @@ def _listed(path: Path, wanted: Collection[str]) -> Listing:
 
 def words_in(path: Path | str) -> set[str]:
     """Every word in an upload's code."""
-    files = Chooser(_students_own(Listing(Path(path))), {}).code.values()
+    files = FileChooser(_students_own(Listing(Path(path))), {}).code.values()
     return {word for file in files for word in re.findall(r"\w+", file.text or "")}
 
 
 def defined_in(path: Path | str) -> dict[str, frozenset[str]]:
     """The names that each Python file and notebook of an upload defines, by the file's name. Nothing runs."""
     found: dict[str, frozenset[str]] = {}
-    for entry, file in Chooser(_students_own(Listing(Path(path))), {}).code.items():
+    for entry, file in FileChooser(_students_own(Listing(Path(path))), {}).code.items():
         found[entry.path.name] = found.get(entry.path.name, frozenset()) | file.defined
     return found
 
 
-def _students_own(listing: Listing) -> list[Entry]:
+def _students_own(listing: Listing) -> list[UploadedFile]:
     own = [entry for entry in listing.entries if _GRADER_PACKAGE not in entry.path.parts[:-1]]
     return own or listing.entries
 
@@ -80,7 +80,7 @@ def _students_own(listing: Listing) -> list[Entry]:
 class _Staging:
     def __init__(self, listing: Listing, wanted: Mapping[str, Collection[str]], folder: Path) -> None:
         self._entries, self._wanted, self._folder = _students_own(listing), wanted, folder
-        self._chooser = Chooser(self._entries, wanted)
+        self._chooser = FileChooser(self._entries, wanted)
         self._notes = list(listing.unopened)
         # Each folder that holds graded code, and where it is staged. Their helpers may share names.
         self._homes: dict[PurePosixPath, Path] = {}
@@ -120,7 +120,7 @@ class _Staging:
             found = f"We found only {names(self._entries)}"
         return f"{found}. Upload your work as {' and '.join(self._wanted)}."
 
-    def _stage(self, name: str, entry: Entry) -> Path:
+    def _stage(self, name: str, entry: UploadedFile) -> Path:
         if not is_code(name):
             (self._folder / name).write_bytes(read_within_limit(entry))
             return self._folder / name
@@ -141,7 +141,9 @@ class _Staging:
             elif name.endswith(_COMPANION_SUFFIXES) and name not in self._wanted:
                 _write(place.with_name(name), written)
                 # Work that a notebook only writes to a file is its work too.
-                defined = CodeFile(Entry(PurePosixPath(name), len(written), partial(bytes, written))).defined
+                defined = CodeFile(
+                    UploadedFile(PurePosixPath(name), len(written), partial(bytes, written))
+                ).defined
                 for function in sorted(defined.intersection(graded) if graded else defined):
                     module = name.removesuffix(".py")
                     content = f"\n{function} = __import__({module!r}).{function}".encode() + content
@@ -177,7 +179,7 @@ class _Staging:
         top = within.parts[0]
         return top not in self._wanted and f"{top}.py" not in self._wanted and ":" not in str(within)
 
-    def _stage_imported(self, helpers: list[tuple[Path, Entry]]) -> None:
+    def _stage_imported(self, helpers: list[tuple[Path, UploadedFile]]) -> None:
         """Helpers that the code imports may be notebooks too. Each is added to `_code` as we go."""
         most = len(self._code) + _MAX_TRANSLATED_HELPERS
         for importer in self._code:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from types import CodeType
 
 from autograder.sandbox.worker.confine import FILE_MEGABYTES
-from autograder.sandbox.worker.source import Source
+from autograder.sandbox.worker.source import SourceFile
 
 Frames = Sequence[tuple[CodeType, int | None]]
 
@@ -48,7 +48,7 @@ def frames_of(error: BaseException) -> Frames:
     return frames
 
 
-def student_lines(frames: Frames, sources: Mapping[str, Source]) -> str:
+def student_lines(frames: Frames, sources: Mapping[str, SourceFile]) -> str:
     places = dict.fromkeys((code, line) for code, line in frames if code.co_filename in sources and line)
     shown = []
     for code, line in list(places)[-_SHOWN_FRAMES:]:
@@ -68,11 +68,11 @@ def summary(error: BaseException) -> str:
     return f"{text}\n{next(hints, '')}".rstrip()
 
 
-def exception(error: BaseException, sources: Mapping[str, Source]) -> str:
+def exception(error: BaseException, sources: Mapping[str, SourceFile]) -> str:
     return f"{student_lines(frames_of(error), sources)}\n{summary(error)}".lstrip("\n")
 
 
-def unreadable(source: Source, error: Exception) -> str:
+def unreadable(source: SourceFile, error: Exception) -> str:
     """Why a file does not compile, and what to do."""
     if not source.is_text() or "unicode error) 'utf-8'" in str(error):
         return f"{source.name} is not UTF-8 text. Save it as plain text in UTF-8, and upload it again."

@@ -12,8 +12,8 @@ from typing import Any
 from autograder.sandbox.worker import explain
 from autograder.sandbox.worker.chance import reseed
 from autograder.sandbox.worker.needs import Needs, needs
-from autograder.sandbox.worker.sections import Sections
-from autograder.sandbox.worker.source import Source, Statement
+from autograder.sandbox.worker.sections import NotebookSections
+from autograder.sandbox.worker.source import SourceFile, Statement
 from autograder.sandbox.worker.stand_ins import Shell
 
 _NOTEBOOK_PACKAGES = ("ipynb", "ipynb.fs", "ipynb.fs.full", "ipynb.fs.defs")  # From the package ipynb.
@@ -34,7 +34,7 @@ class Loader:
         graded: Mapping[str, Collection[str]] = {},
         first_counts: bool = False,
     ) -> None:
-        self.sources: dict[str, Source] = {}
+        self.sources: dict[str, SourceFile] = {}
         self.broken: dict[str, str] = {}
         self._folder, self._skip, self._bare, self._send = folder, skip, bare, send
         self._homes, self._graded, self._first_counts = graded, set(graded), first_counts
@@ -170,7 +170,7 @@ class Loader:
         within = os.path.relpath(path, self._folder).replace(os.sep, "/")
         # A second folder of the upload is staged under a name that starts with a dot.
         name = within.partition("/")[2] if within.startswith(".") else within
-        source = self.sources[path] = Source(path, name)
+        source = self.sources[path] = SourceFile(path, name)
         try:
             statements = source.statements(as_main=source.is_notebook and path in self._wanted)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
@@ -186,7 +186,7 @@ class Loader:
         self._statements += statements
         self._functions |= defined
         tried = needed.tried if needed and path in self._wanted else {}
-        sections = Sections(statements, tried, self._graded, self._first_counts, namespace)
+        sections = NotebookSections(statements, tried, self._graded, self._first_counts, namespace)
         graded = {}
         for number, statement in enumerate(statements):
             if sections.reach(number):
@@ -211,7 +211,7 @@ class Loader:
         if self._running:
             self._send(*self._running[-1])  # Back in the statement that imported this module.
 
-    def _needs(self, source: Source, statements: Sequence[Statement]) -> Needs:
+    def _needs(self, source: SourceFile, statements: Sequence[Statement]) -> Needs:
         importers = () if source.path in self._wanted else self._statements
         return needs(statements, self._graded, {name for s in importers for name in s.mentions()})
 
@@ -227,7 +227,7 @@ def _matters(failed: Statement, needed: Needs | None, namespace: dict[str, Any])
     return any(name in needed.names and name not in namespace for name in failed.binds())
 
 
-def _run(source: Source, statement: Statement, namespace: dict[str, Any]) -> str:
+def _run(source: SourceFile, statement: Statement, namespace: dict[str, Any]) -> str:
     """Run one statement. If it fails, finish the sentence "We skipped it, because it ..."."""
     try:
         try:

@@ -6,7 +6,7 @@ from typing import Any
 from autograder.sandbox.worker.source import Statement
 
 
-class Sections:
+class NotebookSections:
     """Is told of each statement of one notebook, just before it runs.
 
     With `first_counts`, a graded definition that the notebook has used is kept, though it is defined again.

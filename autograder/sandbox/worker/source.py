@@ -44,7 +44,7 @@ class Statement(NamedTuple):
         return set(_names(self.code))
 
 
-class Source:
+class SourceFile:
     def __init__(self, path: str, name: str) -> None:
         self.path, self.name = path, name
         with open(path, "rb") as file:

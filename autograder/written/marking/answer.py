@@ -12,15 +12,17 @@ from autograder.written.marking.model import WRONG, Carry, Context, Mark
 from autograder.written.reading.model import Reading
 
 Typed: TypeAlias = "str | Sequence[Typed] | Mapping[str, Typed]"
-Form: TypeAlias = dict[str, Any]
-Steps: TypeAlias = Any  # Every function of `reference` by name, perhaps with one step changed by a mistake.
+AnswerForm: TypeAlias = dict[str, Any]
+Definitions: TypeAlias = (
+    Any  # Every function of `reference` by name, perhaps with one step changed by a mistake.
+)
 
 
 class Own(NamedTuple):
     """A student's work, with the key's value wherever theirs is blank or unreadable.
 
-    The value of a Number is a Fraction, of a Choice its option, of a Policy {state: action}, of a Table
-    {row: {column: value}} (or {column: value} for `Table.of`), and of Fields {name: value}.
+    The value of a NumberAnswer is a Fraction, of a Choice its option, of a PolicyAnswer {state: action},
+    of a TableAnswer {row: {column: value}} (or {column: value} from `of`), and of Fields {name: value}.
     That of a Formula is a function of a point, or None if the student gave none. That of an Equation is
     (constant, {unknown: coefficient}) on the other side from its subject, or None.
     """
@@ -32,18 +34,20 @@ class Own(NamedTuple):
 
 # Works an answer out again, each row from the student's own earlier rows. On the right steps it gives
 # follow-through credit, and on a known mistake's steps it names that mistake.
-Rule: TypeAlias = Callable[[Steps, Own], Any]
+Rule: TypeAlias = Callable[[Definitions, Own], Any]
 
 
 class WrongAnswer(NamedTuple):
     """An author's advice for those who give this answer."""
 
-    answer: Answer  # Of the same kind as the right one. A table needs only the cells that give it away.
+    answer: (
+        WrittenAnswer  # Of the same kind as the right one. A table needs only the cells that give it away.
+    )
     advice: str  # Plain words.
     name: str = ""  # With one, the class report counts it as a mistake.
 
 
-class Features(NamedTuple):
+class AnswerTraits(NamedTuple):
     """What decides whether a drawn question is as good as the original."""
 
     numbers: Sequence[Any] = ()
@@ -53,11 +57,11 @@ class Features(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Answer(ABC):
+class WrittenAnswer(ABC):
     wrong: Sequence[WrongAnswer] = field(default=(), kw_only=True)
 
     @abstractmethod
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         """What to type, as JSON data. Students get it, so it tells nothing about the answer."""
 
     @abstractmethod
@@ -109,12 +113,12 @@ class Answer(ABC):
         """What a blank means beside other fields that are filled in."""
         return Reading()
 
-    def pieces(self) -> Iterator[Answer]:
+    def pieces(self) -> Iterator[WrittenAnswer]:
         """This answer and every answer inside it."""
         yield self
 
-    def features(self) -> Features:
-        return Features()
+    def features(self) -> AnswerTraits:
+        return AnswerTraits()
 
     def listed_mistakes(self) -> Sequence[str]:
         """Those of `reference.mistakes` that it works out again."""

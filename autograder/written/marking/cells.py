@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from autograder.documents.content import Text
-from autograder.written.marking.answer import Answer, Own, Rule, Steps
-from autograder.written.marking.effort import Entries, Place, share
+from autograder.written.marking.answer import Definitions, Own, Rule, WrittenAnswer
+from autograder.written.marking.effort import ByPlace, Place, share
 from autograder.written.marking.following import Work
 from autograder.written.marking.model import Carry, Context, Mark
 from autograder.written.marking.spelling import label
@@ -20,7 +20,7 @@ MAX_LISTED = 8
 
 
 @dataclass(frozen=True)
-class Cell(Answer):
+class SingleValue(WrittenAnswer):
     """A single value, which may stand in a table. `given` is the value of its Reading."""
 
     is_number: ClassVar[bool] = False
@@ -56,7 +56,7 @@ class Cell(Answer):
 
 
 @dataclass(frozen=True)
-class Ruled(Answer):
+class Ruled(WrittenAnswer):
     """By default it is its own only cell, at the place ()."""
 
     if TYPE_CHECKING:  # Each kind declares these among its own fields.
@@ -68,31 +68,31 @@ class Ruled(Answer):
 
     leans: ClassVar[bool] = False  # Whether rounding on the way may add up in it.
 
-    def by_place(self) -> Mapping[Place, Cell]:
-        assert isinstance(self, Cell)
+    def by_place(self) -> Mapping[Place, SingleValue]:
+        assert isinstance(self, SingleValue)
         return {(): self}
 
-    def cell_at(self, place: Place) -> Cell:
+    def cell_at(self, place: Place) -> SingleValue:
         return self.by_place()[place]
 
-    def marked_places(self, typed: Entries) -> Collection[Place]:
+    def marked_places(self, typed: ByPlace) -> Collection[Place]:
         return self.by_place().keys()
 
-    def placed(self, value: Any) -> Entries:
+    def placed(self, value: Any) -> ByPlace:
         """A value in the shape that `Own` describes, by place."""
         return {(): value}
 
-    def from_places(self, values: Entries) -> Any:
+    def from_places(self, values: ByPlace) -> Any:
         return values[()]
 
     def readings(self, reading: Reading) -> Mapping[Place, Reading]:
         """Of each cell that is marked."""
         return {(): reading}
 
-    def typed_cells(self, reading: Reading) -> Entries:
+    def typed_cells(self, reading: Reading) -> ByPlace:
         return {place: cell.value for place, cell in self.readings(reading).items() if cell.value is not None}
 
-    def value_of(self, typed: Entries, carry: Carry) -> Any:
+    def value_of(self, typed: ByPlace, carry: Carry) -> Any:
         """With the key's value in each blank. A lone number may decide a whole case, so it does not lean."""
         carry = carry if self.leans else carry._replace(lean=0)
         return self.from_places(
@@ -102,28 +102,28 @@ class Ruled(Answer):
             }
         )
 
-    def worked_again(self, steps: Steps, own: Own) -> Entries:
+    def worked_again(self, steps: Definitions, own: Own) -> ByPlace:
         """Nothing where the rule cannot be carried out, as on a student's policy that never ends."""
         try:
             return self.placed(self.rule(steps, own)) if self.rule else {}
         except (ArithmeticError, LookupError, TypeError, ValueError):
             return {}
 
-    def right_places(self, typed: Entries, context: Context) -> set[Place]:
+    def right_places(self, typed: ByPlace, context: Context) -> set[Place]:
         return {place for place, given in typed.items() if self.cell_at(place).accepts(given, context)}
 
-    def starting_values(self) -> Entries:
+    def starting_values(self) -> ByPlace:
         """What the question puts in each cell before any work is done."""
         return {}
 
-    def is_filler(self, typed: Entries, wrong: Collection[Place]) -> bool:
+    def is_filler(self, typed: ByPlace, wrong: Collection[Place]) -> bool:
         return False
 
-    def worth_following(self, typed: Entries) -> Entries:
+    def worth_following(self, typed: ByPlace) -> ByPlace:
         """The cells that later work may follow from. The key stands in for filler, as it does for a blank."""
         return typed
 
-    def evidence(self, typed: Entries, wrong: Collection[Place]) -> Entries:
+    def evidence(self, typed: ByPlace, wrong: Collection[Place]) -> ByPlace:
         """The cells that a known mistake must give, to be named for the wrong ones."""
         return typed
 
@@ -183,8 +183,8 @@ def _where(place: Place) -> str:
 
 
 def _remarks(
-    typed: Entries,
-    cells: Mapping[Place, Cell],
+    typed: ByPlace,
+    cells: Mapping[Place, SingleValue],
     wrong: list[Place],
     followed: list[Place],
     unread: set[Place],

@@ -7,12 +7,12 @@ from typing import Any, TypeAlias
 from autograder.written.reading.model import Amount
 
 Place: TypeAlias = tuple[Any, ...]  # (), (state,), (row, column) or (s, a, s2).
-Entries: TypeAlias = dict[Place, Any]
+ByPlace: TypeAlias = dict[Place, Any]
 
 
-def is_one_value_throughout(typed: Entries, wrong: Collection[Place]) -> bool:
+def is_one_value_throughout(typed: ByPlace, wrong: Collection[Place]) -> bool:
     """One wrong cell is a slip, unless anyone might guess the value."""
-    numbers: Entries = {place: x.number for place, x in typed.items() if isinstance(x, Amount)}
+    numbers: ByPlace = {place: x.number for place, x in typed.items() if isinstance(x, Amount)}
     values = numbers or {place: x for place, x in typed.items() if type(x) is tuple}
     distinct = set(values.values())
     # Between two cells, any slip may leave one value throughout.

@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from autograder.written.marking.answer import Own, Steps
-from autograder.written.marking.effort import Entries, Place
+from autograder.written.marking.answer import Definitions, Own
+from autograder.written.marking.effort import ByPlace, Place
 from autograder.written.marking.model import AS_TYPED, EXACT, Carry, Context, rational
 from autograder.written.reading.model import Amount
 from reference.mistakes import variation
@@ -26,11 +26,11 @@ def is_finite(value: Any) -> bool:
 class Work:
     """What a student typed for one answer. They may have carried on from it, or from digits behind it."""
 
-    def __init__(self, answer: Ruled, typed: Entries, context: Context) -> None:
+    def __init__(self, answer: Ruled, typed: ByPlace, context: Context) -> None:
         self.answer, self.typed, self.context = answer, typed, context
         self._owns: dict[Carry, Own] = {}
 
-    def following(self, wrong: Entries) -> list[Place]:
+    def following(self, wrong: ByPlace) -> list[Place]:
         """The cells that follow rightly."""
         found = self._given_by(RIGHT_STEPS, EXACT, wrong) | self._given_by(RIGHT_STEPS, AS_TYPED, wrong)
         found |= self._spanned_by(RIGHT_STEPS, EXACT, {p: x for p, x in wrong.items() if p not in found})
@@ -43,7 +43,7 @@ class Work:
             return  # One choice, or one zero, is too little to tell a mistake from a guess.
         typed = self.answer.evidence(self.typed, wrong)
 
-        def gives(steps: Steps) -> bool:
+        def gives(steps: Definitions) -> bool:
             for carry in EXACT, AS_TYPED:
                 again = self._again(steps, carry)
                 asked = {place: x for place, x in typed.items() if place in again or place in wrong}
@@ -57,7 +57,7 @@ class Work:
             if any(gives(form.steps) for form in MISTAKES[name].forms):
                 yield name
 
-    def _again(self, steps: Steps, carry: Carry) -> Entries:
+    def _again(self, steps: Definitions, carry: Carry) -> ByPlace:
         if carry not in self._owns:
             self._owns[carry] = Own(
                 self.answer.value_of(self.typed, carry),
@@ -66,14 +66,14 @@ class Work:
             )
         return self.answer.worked_again(steps, self._owns[carry])
 
-    def _is_in(self, again: Entries, place: Place, given: Any) -> bool:
+    def _is_in(self, again: ByPlace, place: Place, given: Any) -> bool:
         return place in again and self.answer.cell_at(place).agrees(given, again[place])
 
-    def _given_by(self, steps: Steps, carry: Carry, typed: Entries) -> set[Place]:
+    def _given_by(self, steps: Definitions, carry: Carry, typed: ByPlace) -> set[Place]:
         again = self._again(steps, carry)
         return {place for place, given in typed.items() if self._is_in(again, place, given)}
 
-    def _spanned_by(self, steps: Steps, carry: Carry, typed: Entries) -> set[Place]:
+    def _spanned_by(self, steps: Definitions, carry: Carry, typed: ByPlace) -> set[Place]:
         """The numbers between what the lowest and the highest rounding on the way would give."""
         numbers = {place: x for place, x in typed.items() if isinstance(x, Amount)}
         if not numbers or not self.answer.leans:

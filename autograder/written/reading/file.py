@@ -11,7 +11,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from autograder.base.text import clip
-from autograder.base.yaml_text import Node, YamlError, decode, load
+from autograder.base.yaml_text import YamlError, YamlNode, decode, load
 from autograder.written.reading.model import flat
 from autograder.written.reading.names import Names
 from autograder.written.reading.tidying import KEY, mended, tidied
@@ -24,18 +24,18 @@ _MAX_REPAIR_DEPTH = 5
 _START = re.compile(r"""(\s*)["']?([^\s:="'#-][^\s:="']{0,80})["']?\s*(?:[:=]|\s|$)""")
 
 
-class Typed(NamedTuple):
-    nodes: dict[str, list[Node]]  # By id, and under STUDENT.
+class TypedFile(NamedTuple):
+    nodes: dict[str, list[YamlNode]]  # By id, and under STUDENT.
     problems: list[str]
 
 
-def split_file(content: bytes, ids: Sequence[str], prose: Mapping[str, bool]) -> Typed:
+def split_file(content: bytes, ids: Sequence[str], prose: Mapping[str, bool]) -> TypedFile:
     """`prose` has the parts with writing in them, and says whether they have nothing else."""
     if len(content) > MAX_BYTES:
-        return Typed({}, [f"it is larger than {MAX_BYTES // 1000} kB, so it was not read."])
+        return TypedFile({}, [f"it is larger than {MAX_BYTES // 1000} kB, so it was not read."])
     text = decode(content).replace("\xa0", " ")
     if text.startswith(("{\\rtf", "PK\x03", "%PDF")):
-        return Typed({}, ["it is a word processor's file or a PDF. Save it as plain text."])
+        return TypedFile({}, ["it is a word processor's file or a PDF. Save it as plain text."])
     lines = [tidied(line) for line in re.split(r"\r\n?|\n", text)]
     labels = Counter(each.partition("/")[2] for each in ids)
     short = {label: each for each in ids if labels[label := each.partition("/")[2]] == 1}
@@ -43,7 +43,7 @@ def split_file(content: bytes, ids: Sequence[str], prose: Mapping[str, bool]) ->
     wrappers = {"answers", *(each.partition("/")[0].casefold() for each in ids)}
     starts = _starts(lines, names)
     lines = list(mended(lines, starts, prose))
-    typed = Typed({}, [])
+    typed = TypedFile({}, [])
     try:
         whole = load("\n".join(lines), keep_lines=True)
         _collect(whole, names, wrappers, typed)
@@ -67,7 +67,9 @@ def _unknown(line: int, key: str) -> str:
     return f"line {line}: {clip(key, 60)!r} is not the id of a part of this assignment, so it was left out."
 
 
-def _collect(node: Node, names: Names, wrappers: Collection[str], typed: Typed, prefix: str = "") -> None:
+def _collect(
+    node: YamlNode, names: Names, wrappers: Collection[str], typed: TypedFile, prefix: str = ""
+) -> None:
     if node.text is not None:
         typed.problems.append(f"line {node.line}: each answer must follow its part's id and a colon.")
     for item in node.items or ():
@@ -108,8 +110,8 @@ def _is_content(line: str) -> bool:
     return line.strip() not in ("", "---", "...") and not line.lstrip().startswith("#")
 
 
-def _cut(lines: Sequence[str], starts: dict[int, str], prose: Collection[str]) -> Typed:
-    typed = Typed({}, [])
+def _cut(lines: Sequence[str], starts: dict[int, str], prose: Collection[str]) -> TypedFile:
+    typed = TypedFile({}, [])
     first = min(starts, default=len(lines))
     if stray := next((i + 1 for i in range(first) if _is_content(lines[i])), 0):
         typed.problems.append(f"line {stray}: this belongs to no part, so it was left out.")
@@ -128,7 +130,7 @@ def _cut(lines: Sequence[str], starts: dict[int, str], prose: Collection[str]) -
     return typed
 
 
-def _value(head: str, body: Sequence[str], line: int, problems: list[str], depth: int) -> Node:
+def _value(head: str, body: Sequence[str], line: int, problems: list[str], depth: int) -> YamlNode:
     """What follows a key: `head` on its own line, and `body` below it."""
     try:
         pairs = load("\n".join([f"key: {head}", *body]), line, keep_lines=True).pairs
@@ -143,19 +145,21 @@ def _value(head: str, body: Sequence[str], line: int, problems: list[str], depth
     structured = kept and (KEY.match(kept[0][1]) or kept[0][1].lstrip().startswith("- "))
     if _is_content(head) or not structured or depth == _MAX_REPAIR_DEPTH:
         head = re.sub(r"^\s*[|>][-+]?(\s|$)|(^|\s)#.*", "", head[:20_000])
-        return Node(line, "\n".join([head.strip(), dedent("\n".join(text for _, text in kept))]).strip())
+        return YamlNode(line, "\n".join([head.strip(), dedent("\n".join(text for _, text in kept))]).strip())
     items, pairs = [], []
     for start, first, below in _children(kept):
         if first.startswith("- "):
             items.append(_value(first[2:], below, start, problems, depth + 1))
         elif match := KEY.match(first):
             pairs.append(
-                (Node(start, match[1] or match[2]), _value(match[3], below, start, problems, depth + 1))
+                (YamlNode(start, match[1] or match[2]), _value(match[3], below, start, problems, depth + 1))
             )
         else:
-            items.append(Node(start, first))
-            pairs.append((Node(start, first), Node(start)))
-    return Node(line, items=items) if kept[0][1].lstrip().startswith("- ") else Node(line, pairs=pairs)
+            items.append(YamlNode(start, first))
+            pairs.append((YamlNode(start, first), YamlNode(start)))
+    return (
+        YamlNode(line, items=items) if kept[0][1].lstrip().startswith("- ") else YamlNode(line, pairs=pairs)
+    )
 
 
 def _children(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str, list[str]]]:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from autograder.base.text import clip
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.tree import Unreadable
-from autograder.written.reading.model import Form, Reading, flat, is_blank, problem
+from autograder.written.reading.model import Reading, StoredForm, flat, is_blank, problem
 
 # What the answer page shows, as JSON data. `autograder.form` lists the types.
 Control: TypeAlias = dict[str, Any]
@@ -14,34 +14,34 @@ _MAX_REPEATS = 5
 
 
 class Kind(NamedTuple):
-    read: Callable[[Form, Node], Reading]  # Raises Unreadable, with the reason.
-    expected: Callable[[Form], list[str]]  # What to type, in sentences.
-    control: Callable[[Form], Control]
-    skeleton: Callable[[Form], Any] = lambda form: None  # The empty answer of the template.
+    read: Callable[[StoredForm, YamlNode], Reading]  # Raises Unreadable, with the reason.
+    expected: Callable[[StoredForm], list[str]]  # What to type, in sentences.
+    control: Callable[[StoredForm], Control]
+    skeleton: Callable[[StoredForm], Any] = lambda form: None  # The empty answer of the template.
     may_be_empty: bool = False  # [] and {} are then answers, not blanks.
     is_one_value: bool = False  # {a, b} is then text, not a mapping with its values left blank.
 
 
-def kind_of(form: Form) -> Kind:
+def kind_of(form: StoredForm) -> Kind:
     from autograder.written.kinds import KINDS  # Some kinds hold others, and so import this module.
 
     return KINDS[form["kind"]]
 
 
-def expected(form: Form) -> list[str]:
+def expected(form: StoredForm) -> list[str]:
     return kind_of(form).expected(form)
 
 
-def control(form: Form) -> Control:
+def control(form: StoredForm) -> Control:
     made = kind_of(form).control(form)
     return {"hint": " ".join(expected(form)), **made} if made["type"] == "text" else made
 
 
-def skeleton(form: Form) -> Any:
+def skeleton(form: StoredForm) -> Any:
     return kind_of(form).skeleton(form)
 
 
-def read(form: Form, *typed: Node) -> Reading:
+def read(form: StoredForm, *typed: YamlNode) -> Reading:
     """An answer that was given more than once must read the same each time."""
     given = [node for node in typed if not _is_blank_for(form, node)]
     readings = [_read(form, node) for node in given[:_MAX_REPEATS]]
@@ -52,7 +52,7 @@ def read(form: Form, *typed: Node) -> Reading:
     return readings[0] if readings else Reading()
 
 
-def _is_blank_for(form: Form, node: Node) -> bool:
+def _is_blank_for(form: StoredForm, node: YamlNode) -> bool:
     if node.items == [] or node.pairs == []:
         return not kind_of(form).may_be_empty
     if node.pairs and kind_of(form).is_one_value:
@@ -60,19 +60,19 @@ def _is_blank_for(form: Form, node: Node) -> bool:
     return is_blank(node) and not any(_is_option(text, form) for text in _texts(node))
 
 
-def _texts(node: Node) -> set[str]:
+def _texts(node: YamlNode) -> set[str]:
     inner = [*(node.items or ()), *(value for _, value in node.pairs or ())]
     return {node.text} if node.text else set().union(*map(_texts, inner))
 
 
-def _is_option(text: str, form: Form) -> bool:
+def _is_option(text: str, form: StoredForm) -> bool:
     """Anywhere in the form. An action may be called `-`, which is otherwise a blank."""
     inner = [each for each in form.values() if isinstance(each, dict)]
     options = form.get("options")
     return (isinstance(options, list) and text in options) or any(_is_option(text, each) for each in inner)
 
 
-def _read(form: Form, node: Node) -> Reading:
+def _read(form: StoredForm, node: YamlNode) -> Reading:
     try:
         return kind_of(form).read(form, node)
     except Unreadable as error:
@@ -83,7 +83,7 @@ class OneLine(dict[str, None]):
     """A skeleton that the template writes on one line, if it fits."""
 
 
-def text_box(form: Form) -> Control:
+def text_box(form: StoredForm) -> Control:
     return {"type": "text", "wide": True}
 
 
@@ -91,6 +91,6 @@ def listed(names: Iterable[str]) -> str:
     return clip(", ".join(names), 400)
 
 
-def rounding(form: Form) -> str:
+def rounding(form: StoredForm) -> str:
     places = form["places"]
     return f"exact, or right to {places} decimal {'place' if places == 1 else 'places'}"

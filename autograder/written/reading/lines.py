@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.tree import Unreadable
 from autograder.written.reading.model import (
     RULE,
@@ -26,13 +26,13 @@ _BULLET = re.compile(r"^\s*([-+*–—]\s|\d{1,3}[.)]\s(?=.*,)|[•◦▪‣·�
 _BRACKETED = r"\(((?:[^()]|\([^()]*\))*)\)"  # One pair, which may hold states such as (1, 2).
 
 
-class Line(NamedTuple):
+class TypedLine(NamedTuple):
     number: int
     text: str
     cells: tuple[str, ...] = ()  # Where YAML has kept them apart, so that a name may hold any sign.
 
 
-def _lines(node: Node, joint: str, path: str = "") -> Iterator[Line]:
+def _lines(node: YamlNode, joint: str, path: str = "") -> Iterator[TypedLine]:
     """A line for each item of a list, line of a text, or path through nested mappings."""
     for key, value in node.pairs or ():
         yield from _lines(value, joint, path + flat(key, MAX_LINE_LENGTH) + joint)
@@ -41,15 +41,17 @@ def _lines(node: Node, joint: str, path: str = "") -> Iterator[Line]:
             yield from _lines(item, joint, path)
         else:
             cells = tuple(flat(each, MAX_LINE_LENGTH) for each in item.items[:_MOST_COLUMNS])
-            yield Line(item.line, path + joint.join(cells), () if path else cells)
+            yield TypedLine(item.line, path + joint.join(cells), () if path else cells)
     lines = (node.text or "").split("\n")
     first = node.line + 1 if lines[-1] == "" else node.line  # A | block starts on the next line.
     for i, line in enumerate(lines, first):
-        if not is_blank(Node(i, line)) and not RULE.fullmatch(line):
-            yield from (Line(i, path + each) for each in _NEXT_ENTRY.split(_BULLET.sub("", line).strip()))
+        if not is_blank(YamlNode(i, line)) and not RULE.fullmatch(line):
+            yield from (
+                TypedLine(i, path + each) for each in _NEXT_ENTRY.split(_BULLET.sub("", line).strip())
+            )
 
 
-def each_line(node: Node, joint: str, read: Callable[[Line], None]) -> tuple[str, ...]:
+def each_line(node: YamlNode, joint: str, read: Callable[[TypedLine], None]) -> tuple[str, ...]:
     """The problems. A line that cannot be read costs only itself, and a table's header costs nothing."""
     lines = list(islice(_lines(node, joint), MAX_LINES + 1))
     require(len(lines) <= MAX_LINES, f"it has more than {MAX_LINES} lines")
@@ -65,8 +67,10 @@ def each_line(node: Node, joint: str, read: Callable[[Line], None]) -> tuple[str
     return tuple(problems)
 
 
-def lists_nothing(node: Node) -> bool:
-    return says_nothing(Node(node.line, without_prose(node.text[:MAX_LINE_LENGTH])) if node.text else node)
+def lists_nothing(node: YamlNode) -> bool:
+    return says_nothing(
+        YamlNode(node.line, without_prose(node.text[:MAX_LINE_LENGTH])) if node.text else node
+    )
 
 
 def columns(text: str, *names: str) -> list[str]:

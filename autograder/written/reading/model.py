@@ -8,10 +8,10 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from autograder.base.text import clip
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.tree import Expression, Unreadable
 
-Form: TypeAlias = Mapping[str, Any]
+StoredForm: TypeAlias = Mapping[str, Any]
 RULE = re.compile(r"[\s|:+]*-{2}[-\s|:+]*")  # Under the header of a table.
 BLANKS = ("", "?", "...", "-", "todo")
 NOTHING = (
@@ -39,7 +39,7 @@ def problem(line: int, typed: str, why: object) -> str:
     return f"line {line}: cannot read {clip(' '.join(typed.split()), 60)!r}: {clip(str(why), 400)}."
 
 
-def is_blank(node: Node) -> bool:
+def is_blank(node: YamlNode) -> bool:
     if node.items is not None:
         return bool(node.items) and all(map(is_blank, node.items))
     if node.pairs is not None:
@@ -47,12 +47,12 @@ def is_blank(node: Node) -> bool:
     return node.text is None or node.text[:100].strip().lower() in BLANKS
 
 
-def says_nothing(node: Node) -> bool:
+def says_nothing(node: YamlNode) -> bool:
     """An empty set or list, which is an answer where a blank is not."""
     return node.items == [] or node.pairs == [] or flat(node).strip().rstrip(".").lower() in NOTHING
 
 
-def _words(node: Node) -> Iterator[str]:
+def _words(node: YamlNode) -> Iterator[str]:
     if node.text is not None:
         yield node.text
     for i, item in enumerate(node.items or ()):
@@ -61,12 +61,12 @@ def _words(node: Node) -> Iterator[str]:
     for i, (key, value) in enumerate(node.pairs or ()):
         yield ", " if i else ""
         yield from _words(key)
-        if value != Node(value.line):
+        if value != YamlNode(value.line):
             yield ": "
             yield from _words(value)
 
 
-def flat(node: Node, limit: int = 20_000) -> str:
+def flat(node: YamlNode, limit: int = 20_000) -> str:
     """As one text again, where YAML saw a list or mapping in `[u - v]` or `{a, b}`. Cut after the limit."""
     pieces, length = [], 0
     for piece in _words(node):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.reading.kind import listed, read
-from autograder.written.reading.model import Form, Reading, flat, require, split_outside_brackets
+from autograder.written.reading.model import Reading, StoredForm, flat, require, split_outside_brackets
 from autograder.written.reading.names import Names
 from autograder.written.reading.positions import in_order
 from autograder.written.reading.remarks import without_prose
@@ -19,7 +19,7 @@ _LABEL = re.compile(r"\s*([^\W\d][\w*^{}']{0,30} ?(?:[(\[][^=≈~]{1,60}[)\]])?)
 _MAX_NAMED = 10_000
 
 
-def _joined(node: Node) -> str:
+def _joined(node: YamlNode) -> str:
     texts = [item.text or "" for item in node.items or [node]]
     # YAML has cut `Q(s, a) = 1` in two, if the list is in brackets.
     is_cut = any(text.count("(") != text.count(")") for text in texts)
@@ -31,7 +31,7 @@ def _starts_an_entry(gap: re.Match[str], is_name: Callable[[str], object]) -> bo
     return bool(is_name(gap[1])) and not is_in_a_chain
 
 
-def named_pieces(node: Node, is_name: Callable[[str], object]) -> list[tuple[Node, Node]] | None:
+def named_pieces(node: YamlNode, is_name: Callable[[str], object]) -> list[tuple[YamlNode, YamlNode]] | None:
     """From `A = 1, B = 2`, `V(A):1 V(B):2` or `A = B = 1`, as one text or as the items of a list."""
     text = re.sub("[ \t]+", " ", _joined(node)[:_MAX_NAMED]).replace("≈", "=")
     text = _NEXT_NAME.sub(lambda gap: "\n" if _starts_an_entry(gap, is_name) else gap[0], text)
@@ -46,33 +46,35 @@ def named_pieces(node: Node, is_name: Callable[[str], object]) -> list[tuple[Nod
         names, value = [match[1]], match[2].strip()
         while match[0][len(match[1])] == "=" and (link := _CHAINED.fullmatch(value)) and is_name(link[1]):
             names, value = [*names, link[1]], link[2]
-        pairs += [(Node(node.line, name), Node(node.line, value)) for name in names]
+        pairs += [(YamlNode(node.line, name), YamlNode(node.line, value)) for name in names]
     return pairs
 
 
-def _named_by_arrows(node: Node, is_name: Callable[[str], object]) -> list[tuple[Node, Node]] | None:
+def _named_by_arrows(
+    node: YamlNode, is_name: Callable[[str], object]
+) -> list[tuple[YamlNode, YamlNode]] | None:
     """From `A -> 1, B -> 2`."""
     pieces = filter(None, split_outside_brackets((node.text or "")[:_MAX_NAMED], ",;\n"))
     halves = [[half.strip() for half in re.split("->|→", piece)] for piece in pieces]
     if len(halves) < 2 or not all(len(each) == 2 and is_name(each[0]) and each[1] for each in halves):
         return None
-    return [(Node(node.line, name), Node(node.line, value)) for name, value in halves]
+    return [(YamlNode(node.line, name), YamlNode(node.line, value)) for name, value in halves]
 
 
-def rejoined(node: Node, is_name: Callable[[str], object]) -> Node:
+def rejoined(node: YamlNode, is_name: Callable[[str], object]) -> YamlNode:
     """Inside { }, YAML cuts at every comma: in a key such as (1, 2), and in a value such as max(1, 2)."""
-    pairs: list[tuple[Node, Node]] = []
+    pairs: list[tuple[YamlNode, YamlNode]] = []
     for key, value in node.pairs or ():
-        text, has_no_value = flat(key, 200), value == Node(value.line)
-        last_key, last_value = pairs[-1] if pairs else (Node(0), Node(0))
+        text, has_no_value = flat(key, 200), value == YamlNode(value.line)
+        last_key, last_value = pairs[-1] if pairs else (YamlNode(0), YamlNode(0))
         before = flat(last_key, 200)
-        if last_value == Node(last_value.line) and before.count("(") > before.count(")"):
-            pairs[-1] = Node(last_key.line, f"{before}, {text}"), value
+        if last_value == YamlNode(last_value.line) and before.count("(") > before.count(")"):
+            pairs[-1] = YamlNode(last_key.line, f"{before}, {text}"), value
         elif has_no_value and ":" in text and is_name(text.partition(":")[0]) and not is_name(text):
             name, _, typed = text.partition(":")
-            pairs.append((Node(key.line, name), Node(key.line, typed)))
+            pairs.append((YamlNode(key.line, name), YamlNode(key.line, typed)))
         elif has_no_value and last_value.text and not is_name(text) and not text.count("(") > text.count(")"):
-            pairs[-1] = last_key, Node(last_value.line, f"{last_value.text[:_MAX_NAMED]}, {text}")
+            pairs[-1] = last_key, YamlNode(last_value.line, f"{last_value.text[:_MAX_NAMED]}, {text}")
         else:
             pairs.append((key, value))
     return node._replace(pairs=pairs) if pairs else node
@@ -88,7 +90,7 @@ def name_in(key: str, names: Names) -> str | None:
     return names.find(key) or names.find(argument(key))
 
 
-def _named_by(keys: list[Node], names: Names) -> list[str | None]:
+def _named_by(keys: list[YamlNode], names: Names) -> list[str | None]:
     """A key that is only like a name stands for it if no other key might."""
     found = [name_in(flat(key, 200), names) for key in keys]
     if len(keys) > 2 * len(names.names):  # Each guess takes time.
@@ -97,7 +99,7 @@ def _named_by(keys: list[Node], names: Names) -> list[str | None]:
     return [like if likely.count(like) == 1 else name for name, like in zip(found, likely)]
 
 
-def _without_remarks(node: Node, names: Names, inner: Sequence[str]) -> Node:
+def _without_remarks(node: YamlNode, names: Names, inner: Sequence[str]) -> YamlNode:
     """Of a text that may hold several answers on a line. A remark must not swallow the later ones."""
     if node.text is None:
         return node
@@ -106,7 +108,7 @@ def _without_remarks(node: Node, names: Names, inner: Sequence[str]) -> Node:
         lines.append(kept := without_prose(line, [*names.spellings, *inner]))
         later = re.finditer(r"[,;]\s*([^,;:=]+)[:=]", line.strip()[len(kept) :])
         require(not any(name_in(each[1], names) for each in later), "put its remark after the last entry")
-    return Node(node.line, "\n".join(lines))
+    return YamlNode(node.line, "\n".join(lines))
 
 
 def _labelled(label: str, names: Names) -> str | None:
@@ -118,7 +120,7 @@ def _labelled(label: str, names: Names) -> str | None:
     return next(filter(None, map(names.find, tries)), None)
 
 
-def _moved_to_their_labels(placed: dict[str, Node], names: Names) -> dict[str, Node]:
+def _moved_to_their_labels(placed: dict[str, YamlNode], names: Names) -> dict[str, YamlNode]:
     """Entries such as `V_2 = 5, V_1 = 3` say where they belong, so their order must not decide."""
     labels = [found[1].strip() for item in placed.values() if (found := _LABEL.match(item.text or ""))]
     if len({label for label in labels if re.search(r"[\d_(\[]", label)}) < 2:
@@ -134,8 +136,8 @@ def _moved_to_their_labels(placed: dict[str, Node], names: Names) -> dict[str, N
 
 
 def _by_name(
-    node: Node, form: Form, forms: Mapping[str, Form], orders: Sequence[Sequence[str]]
-) -> tuple[dict[str, list[Node]], list[str]]:
+    node: YamlNode, form: StoredForm, forms: Mapping[str, StoredForm], orders: Sequence[Sequence[str]]
+) -> tuple[dict[str, list[YamlNode]], list[str]]:
     """What was typed for each label, by name or else in order, and the problems."""
     names = Names(dict.fromkeys([*forms, *unasked(form)]), form.get("aliases", {}))
     is_name = partial(name_in, names=names)
@@ -144,7 +146,7 @@ def _by_name(
         pairs = [pair for item in node.items for pair in item.pairs or ()]
         pairs = pairs if any(is_name(flat(key, 200)) for key, _ in pairs) else None
     if pairs and len(pairs) == 1 and ":" in (pairs[0][1].text or ""):  # YAML saw one pair in `A: 1, B: 2`.
-        pairs = named_pieces(Node(node.line, flat(node, 2000)), is_name) or pairs
+        pairs = named_pieces(YamlNode(node.line, flat(node, 2000)), is_name) or pairs
     if not pairs:
         inner = [
             name for each in forms.values() for name in (*each.get("options", ()), *each.get("variables", ()))
@@ -156,7 +158,7 @@ def _by_name(
         if "cells" in form:
             placed = _moved_to_their_labels(placed, names)
         return {name: [item] for name, item in placed.items()}, []
-    found: dict[str, list[Node]] = {}
+    found: dict[str, list[YamlNode]] = {}
     problems: list[str] = []
     for name, (key, value) in zip(_named_by([key for key, _ in pairs], names), pairs):
         if name is not None:
@@ -166,15 +168,15 @@ def _by_name(
     return found, problems
 
 
-def unasked(form: Form) -> list[str]:
+def unasked(form: StoredForm) -> list[str]:
     """Names that a student may list for completeness, such as terminal states."""
     return [*form.get("states", ()), *(s for row in form.get("layout", ()) for s in row if s is not None)]
 
 
 def read_named(
-    form: Form,
-    forms: Mapping[str, Form],
-    node: Node,
+    form: StoredForm,
+    forms: Mapping[str, StoredForm],
+    node: YamlNode,
     one_line: bool = False,
     orders: Sequence[Sequence[str]] = (),
 ) -> Reading:

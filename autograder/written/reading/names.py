@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from autograder.base.text import clip
 from autograder.written.expressions.tree import Unreadable
-from autograder.written.reading.model import Form, require, split_outside_brackets
+from autograder.written.reading.model import StoredForm, require, split_outside_brackets
 
 MAX_LENGTH = 2000
 _LONGEST_NAME = 10  # In words.
@@ -80,7 +80,7 @@ class Names:
                 self._keys.setdefault(key, set()).add(name)
 
     @classmethod
-    def of(cls, form: Form, which: str = "options") -> "Names":
+    def of(cls, form: StoredForm, which: str = "options") -> "Names":
         return cls(
             form[which], {word: name for word, name in form.get("aliases", {}).items() if name in form[which]}
         )

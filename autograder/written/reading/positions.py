@@ -3,22 +3,22 @@
 import re
 from collections.abc import Collection, Sequence
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.tree import Unreadable
-from autograder.written.reading.model import Form, flat, is_blank, says_nothing, split_outside_brackets
+from autograder.written.reading.model import StoredForm, flat, is_blank, says_nothing, split_outside_brackets
 
 _WALL = re.compile(r"(?i)#+|x|wall|[■█]")
 _MAX_LENGTH = 4000
 
 
 def in_order(
-    node: Node, form: Form, labels: Sequence[str], orders: Sequence[Sequence[str]]
-) -> dict[str, Node]:
+    node: YamlNode, form: StoredForm, labels: Sequence[str], orders: Sequence[Sequence[str]]
+) -> dict[str, YamlNode]:
     """What was typed for each label."""
     layout: Sequence[Sequence[str | None]] = form.get("layout", [])
-    lines = node.items or [Node(node.line, x) for x in flat(node, _MAX_LENGTH).split("\n") if x.strip()]
+    lines = node.items or [YamlNode(node.line, x) for x in flat(node, _MAX_LENGTH).split("\n") if x.strip()]
     items = node.items or [
-        Node(node.line, piece)
+        YamlNode(node.line, piece)
         for piece in _pieces(flat(node, _MAX_LENGTH), len(labels), *(len(order) for order in orders if order))
     ]
     items = _without_terminals(items, labels, orders)
@@ -39,13 +39,13 @@ def in_order(
     raise Unreadable(f"{why}. A # may start a comment, so write a wall as X" if None in every else why)
 
 
-def _is_wall(entry: Node, form: Form) -> bool:
+def _is_wall(entry: YamlNode, form: StoredForm) -> bool:
     text = flat(entry, 20).strip()
     options: Collection[str] = next(iter(form["cells"].values())).get("options", ())
     return bool(_WALL.fullmatch(text)) and text.lower() not in map(str.lower, options)
 
 
-def _fitted(node: Node, squares: Sequence[str | None], form: Form) -> dict[str, Node] | None:
+def _fitted(node: YamlNode, squares: Sequence[str | None], form: StoredForm) -> dict[str, YamlNode] | None:
     """With every square, or less the walls, then what is not asked, then the states that offer no choice."""
     cells = form["cells"]
     asked = [s for s in squares if s in cells]
@@ -61,12 +61,14 @@ def _fitted(node: Node, squares: Sequence[str | None], form: Form) -> dict[str, 
     return None
 
 
-def _entries(node: Node) -> list[Node]:
+def _entries(node: YamlNode) -> list[YamlNode]:
     if node.items:
         return node.items
     text = flat(node, _MAX_LENGTH).strip().strip("|[]")
     separator = next((each for each in (r"[;|]", r",\s", r"\s") if re.search(each, text)), ",")
-    return [Node(node.line, piece.strip()) for piece in re.split(rf"{separator}|\n", text) if piece.strip()]
+    return [
+        YamlNode(node.line, piece.strip()) for piece in re.split(rf"{separator}|\n", text) if piece.strip()
+    ]
 
 
 def _pieces(text: str, *counts: int) -> list[str]:
@@ -87,8 +89,8 @@ def _pieces(text: str, *counts: int) -> list[str]:
 
 
 def _without_terminals(
-    items: list[Node], labels: Sequence[str], orders: Sequence[Sequence[str]]
-) -> list[Node]:
+    items: list[YamlNode], labels: Sequence[str], orders: Sequence[Sequence[str]]
+) -> list[YamlNode]:
     """A row may list the terminal states too, each with a 0 or nothing. The first order to fit is taken."""
     for states in orders:
         ends = (item for s, item in zip(states, items) if s not in labels)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from autograder.base.marks import Check
 from autograder.base.text import clip, plain
-from autograder.written.reading.model import Form, Reading
+from autograder.written.reading.model import Reading, StoredForm
 from autograder.written.reading.named import named
 from autograder.written.reading.parts import Answers, PartReading
 from autograder.written.reading.tidying import REASONING
@@ -14,7 +14,7 @@ _MAX_SHOWN = 6000
 _MAX_PROBLEMS = 8
 
 
-def summary(name: str, form: Form, reading: PartReading) -> str:
+def summary(name: str, form: StoredForm, reading: PartReading) -> str:
     lines = []
     if form["answer"]:
         answer = reading.answer
@@ -32,7 +32,7 @@ def summary(name: str, form: Form, reading: PartReading) -> str:
     return plain("\n".join(lines))
 
 
-def reading_notes(answers: Answers, forms: Mapping[str, Form]) -> list[str]:
+def reading_notes(answers: Answers, forms: Mapping[str, StoredForm]) -> list[str]:
     """What the student should put right, in the file and in the parts of `forms`."""
     notes = [
         plain(f"answers.yaml{',' if each.startswith('line') else ':'} {each}") for each in answers.problems
@@ -42,7 +42,7 @@ def reading_notes(answers: Answers, forms: Mapping[str, Form]) -> list[str]:
     return notes
 
 
-def how_read(answers: Answers, forms: Mapping[str, Form]) -> Check:
+def how_read(answers: Answers, forms: Mapping[str, StoredForm]) -> Check:
     """The one visible entry, for the parts of `forms`."""
     lines = ["This is how we read your answers. It does not say whether they are right.", ""]
     lines += [summary(name, form, answers.parts[name]) for name, form in forms.items()]

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from autograder.documents.content import Block, Text
-from autograder.written.answers import Answer
+from autograder.written.answers import WrittenAnswer
 from autograder.written.sheets.randomness import Random
 
 # Each value is an int, a Fraction, a str, a bool, or a tuple or dict of those. An instructor's override
@@ -31,7 +31,7 @@ class Part(NamedTuple):
 
     label: str  # "2.3"; its id is "racing/2.3".
     prompt: Sequence[Block]
-    answer: Answer | None = None
+    answer: WrittenAnswer | None = None
     working: Sequence[Block] = ()  # As on a whiteboard. The key shows the answer itself already.
     prose: Prose | None = None
     points: Fraction | int = 1

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from autograder.written.answers import Answer
+from autograder.written.answers import WrittenAnswer
 from autograder.written.sheets.model import Section
 from reference.radicals import terms
 
@@ -64,7 +64,7 @@ class Standard(NamedTuple):
     mistakes: dict[str, set[str]]
 
 
-def traits(answer: Answer) -> Traits:
+def traits(answer: WrittenAnswer) -> Traits:
     features = [piece.features() for piece in answer.pieces()]
     numbers = [x for each in features for x in each.numbers]
     factors = [c for x in numbers for c in ([x] if isinstance(x, int | Fraction) else terms(x).values())]
@@ -77,11 +77,11 @@ def traits(answer: Answer) -> Traits:
     )
 
 
-def _answers(sections: Sequence[Section]) -> dict[str, Answer]:
+def _answers(sections: Sequence[Section]) -> dict[str, WrittenAnswer]:
     return {part.label: part.answer for section in sections for part in section.parts if part.answer}
 
 
-def _separated(answers: dict[str, Answer], label: str) -> set[str]:
+def _separated(answers: dict[str, WrittenAnswer], label: str) -> set[str]:
     """The deciding mistakes that would lose marks in this part."""
     part = cache(lambda other: answers[other].own())
     return {
@@ -92,7 +92,7 @@ def _separated(answers: dict[str, Answer], label: str) -> set[str]:
     }
 
 
-def _listed(answer: Answer) -> set[str]:
+def _listed(answer: WrittenAnswer) -> set[str]:
     return {name for piece in answer.pieces() for name in piece.listed_mistakes()} & FORMS_THAT_DECIDE.keys()
 
 

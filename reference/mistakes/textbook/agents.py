@@ -15,7 +15,7 @@ from reference.stepped import (
     noted_at_start,
     opening_action,
 )
-from reference.types import Action, Episode, Number, QValues, State, Step
+from reference.types import Action, Episode, Number, QValues, State, Transition
 
 
 def always_random(Q: QValues, s: State, epsilon: Number, chance: Chance) -> Action:
@@ -39,7 +39,7 @@ def decaying_from_one(episodes: int, epsilon: Number, least: Number, decay: Numb
 
 
 def learning_from_the_choice(
-    Q: QValues, step: Step, alpha: Number, gamma: Number, epsilon: Number, chance: Chance
+    Q: QValues, step: Transition, alpha: Number, gamma: Number, epsilon: Number, chance: Chance
 ) -> Action:
     s, a, r, s2, _ = step
     chosen = behave(Q, s2, epsilon, chance)

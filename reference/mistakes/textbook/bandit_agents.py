@@ -7,7 +7,7 @@ from typing import Any
 from reference import bandit_agents, confidence
 from reference.bandit_agents import (
     Arm,
-    Choice,
+    ArmRows,
     counted,
     kl_ucb_choice,
     log_time,
@@ -29,7 +29,7 @@ def first_arm_always(pull: Any, arms: int, steps: int, choose: Any, chance: Any)
 def ranking_by(score: Callable[[int, int, int], float]) -> Form:
     """After each arm has been tried, the one with the best score(wins, pulls, time) is pulled."""
 
-    def choose(arms: Sequence[Arm], horizon: int) -> Choice:
+    def choose(arms: Sequence[Arm], horizon: int) -> ArmRows:
         t = sum(pulls for _, pulls in arms)
         return {a: score(wins, pulls, t) if pulls else math.inf for a, (wins, pulls) in enumerate(arms)}, {}
 

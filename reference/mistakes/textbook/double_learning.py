@@ -11,23 +11,25 @@ from reference.learning import act, start, td_step
 from reference.mistakes.model import Form, Mistake
 from reference.mistakes.textbook.declaring import replacing, slip, wrong_idea
 from reference.targets import double_next, double_q_update
-from reference.types import Number, QValues, Row, State, Step
+from reference.types import Number, QValues, Row, State, Transition
 
-Tables = tuple[QValues, QValues]
+TablePair = tuple[QValues, QValues]
 
 
-def updating_both(Q1: QValues, Q2: QValues, step: Step, alpha: Number, gamma: Number, chance: Chance) -> None:
+def updating_both(
+    Q1: QValues, Q2: QValues, step: Transition, alpha: Number, gamma: Number, chance: Chance
+) -> None:
     s, a, r, s2, done = step
     Q1[s][a] = double_q_update(Q1, Q2, s, a, r, s2, done, alpha, gamma)
     Q2[s][a] = double_q_update(Q2, Q1, s, a, r, s2, done, alpha, gamma)
 
 
-def with_one_table(env: Any, tables: Tables, *rest: Any) -> Tables:
+def with_one_table(env: Any, tables: TablePair, *rest: Any) -> TablePair:
     return double_learning.double_q_learning(env, (tables[0], tables[0]), *rest)
 
 
 def without_a_coin_each_step(taking_turns: bool) -> Form:
-    def learn(env: Any, tables: Tables, episodes: int, *rest: Any) -> Tables:
+    def learn(env: Any, tables: TablePair, episodes: int, *rest: Any) -> TablePair:
         alpha, gamma, epsilon, chance = rest
         learner, other = Q1, Q2 = tables
         for rate in each_episode(Q1, episodes, epsilon):
@@ -48,7 +50,7 @@ def without_a_coin_each_step(taking_turns: bool) -> Form:
 def playing_by(row: Callable[[QValues, QValues, State], Row], moves_on: bool = True) -> Form:
     """The coin is tossed first, and the actions go by row(the table that will learn, the other, s)."""
 
-    def learn(env: Any, tables: Tables, episodes: int, *rest: Any) -> Tables:
+    def learn(env: Any, tables: TablePair, episodes: int, *rest: Any) -> TablePair:
         alpha, gamma, epsilon, chance = rest
         for rate in each_episode(tables[0], episodes, epsilon):
             s, over = start(env, tables[0]), False
@@ -67,7 +69,9 @@ def playing_by(row: Callable[[QValues, QValues, State], Row], moves_on: bool = T
 def faulty_for_q2(picks: int, values: int) -> Form:
     """Q1's update is right. In Q2's, the tables at these places of (Q1, Q2) pick and value."""
 
-    def step(Q1: QValues, Q2: QValues, move: Step, alpha: Number, gamma: Number, chance: Chance) -> None:
+    def step(
+        Q1: QValues, Q2: QValues, move: Transition, alpha: Number, gamma: Number, chance: Chance
+    ) -> None:
         s, a, r, s2, done = move
         learner, other = coin_toss(Q1, Q2, chance)
         picking, valuing = (learner, other) if learner is Q1 else ((Q1, Q2)[picks], (Q1, Q2)[values])

@@ -6,16 +6,16 @@ from typing import Any
 from reference import dyna
 from reference.chance import Chance
 from reference.control import behave, each_episode
-from reference.dyna import Model, dyna_q, dyna_step, kept_model, plan, recalled, remember
+from reference.dyna import Memory, dyna_q, dyna_step, kept_model, plan, recalled, remember
 from reference.learning import act, q_learning_update, start
 from reference.mistakes.model import Form, Mistake
 from reference.mistakes.textbook.declaring import replacing, slip, wrong_idea
 from reference.planning import best_actions
-from reference.types import Action, Number, QValues, State, Step
+from reference.types import Action, Number, QValues, State, Transition
 
 
 def remembering_end(ended: Callable[[bool, bool], bool]) -> Form:
-    def store(model: Model, step: Step, over: bool) -> None:
+    def store(model: Memory, step: Transition, over: bool) -> None:
         s, a, r, s2, done = step
         model[s, a] = r, s2, ended(done, over)
 
@@ -26,19 +26,19 @@ def planning_for(count: Callable[[int], int]) -> Form:
     return replacing(plan, lambda Q, model, latest, n, *rest: dyna.plan(Q, model, latest, count(n), *rest))
 
 
-def mixing(mix: Callable[[Step, Step], Step]) -> Form:
+def mixing(mix: Callable[[Transition, Transition], Transition]) -> Form:
     """Planning uses mix(the step recalled, the latest real step)."""
     return replacing(
         recalled, lambda model, latest, chance: mix(dyna.recalled(model, latest, chance), latest)
     )
 
 
-def from_latest_state(model: Model, latest: Step, chance: Chance) -> Step:
+def from_latest_state(model: Memory, latest: Transition, chance: Chance) -> Transition:
     return dyna.recalled({pair: model[pair] for pair in model if pair[0] == latest[0]}, latest, chance)
 
 
 def one_action_for_each_state(latest: bool) -> Form:
-    def store(model: Model, step: Step, over: bool) -> None:
+    def store(model: Memory, step: Transition, over: bool) -> None:
         others = [pair for pair in model if pair[0] == step[0]]
         if latest:
             for pair in others:
@@ -49,10 +49,10 @@ def one_action_for_each_state(latest: bool) -> Form:
     return replacing(remember, store)
 
 
-def planning_on(pairs: Callable[[QValues, Model, int, Chance], tuple[State, Action]]) -> Form:
+def planning_on(pairs: Callable[[QValues, Memory, int, Chance], tuple[State, Action]]) -> Form:
     """Planning update i is on pairs(Q, model, i, chance), or is skipped if that was never tried."""
 
-    def planned(Q: QValues, model: Model, latest: Step, n: int, *rest: Any) -> None:
+    def planned(Q: QValues, model: Memory, latest: Transition, n: int, *rest: Any) -> None:
         for i in range(n):
             if (pair := pairs(Q, model, i, rest[-1])) in model:
                 dyna.plan(Q, {pair: model[pair]}, latest, 1, *rest)
@@ -60,34 +60,41 @@ def planning_on(pairs: Callable[[QValues, Model, int, Chance], tuple[State, Acti
     return replacing(plan, planned)
 
 
-def best_tried(Q: QValues, model: Model, i: int, chance: Chance) -> tuple[State, Action]:
+def best_tried(Q: QValues, model: Memory, i: int, chance: Chance) -> tuple[State, Action]:
     s = chance.unseen(list(model))[0]
     return s, chance.unseen(best_actions({a: Q[s][a] for a in Q[s] if (s, a) in model}))
 
 
-def any_action(states: Callable[[QValues, Model], Iterable[State]]) -> Form:
+def any_action(states: Callable[[QValues, Memory], Iterable[State]]) -> Form:
     return planning_on(
         lambda Q, model, i, chance: chance.unseen([(s, a) for s in states(Q, model) for a in Q[s]])
     )
 
 
-def planning_first(Q: QValues, model: Model, step: Step, over: bool, n: int, *rest: Any) -> None:
+def planning_first(Q: QValues, model: Memory, step: Transition, over: bool, n: int, *rest: Any) -> None:
     remember(model, step, over)
     plan(Q, model, step, n, *rest)
     dyna.dyna_step(Q, model, step, over, 0, *rest)
 
 
-def every_visit_kept(model: Any, step: Step, over: bool) -> None:
+def every_visit_kept(model: Any, step: Transition, over: bool) -> None:
     model[len(model)] = step
 
 
-def planning_alone(Q: QValues, model: Model, step: Step, over: bool, *rest: Any) -> None:
+def planning_alone(Q: QValues, model: Memory, step: Transition, over: bool, *rest: Any) -> None:
     remember(model, step, over)
     plan(Q, model, step, *rest)
 
 
 def remembering_late(
-    Q: QValues, model: Model, step: Step, over: bool, n: int, alpha: Number, gamma: Number, chance: Chance
+    Q: QValues,
+    model: Memory,
+    step: Transition,
+    over: bool,
+    n: int,
+    alpha: Number,
+    gamma: Number,
+    chance: Chance,
 ) -> None:
     s, a, r, s2, done = step
     Q[s][a] = q_learning_update(Q, s, a, r, s2, done, alpha, gamma)
@@ -98,7 +105,7 @@ def remembering_late(
 
 def moving_on_from_the_plan(env: Any, Q: QValues, episodes: int, n: int, *rest: Any) -> QValues:
     alpha, gamma, epsilon, chance = rest
-    model: Model = {}
+    model: Memory = {}
     for rate in each_episode(Q, episodes, epsilon):
         s, over = start(env, Q), False
         while not over:
@@ -121,12 +128,12 @@ def planning_when(planned: Callable[[bool], bool]) -> Form:
     )
 
 
-def one_pair_for_all(Q: QValues, model: Model, latest: Step, n: int, *rest: Any) -> None:
+def one_pair_for_all(Q: QValues, model: Memory, latest: Transition, n: int, *rest: Any) -> None:
     s, a, r, s2, done = recalled(model, latest, rest[-1])
     dyna.plan(Q, {(s, a): (r, s2, done)}, latest, n, *rest)
 
 
-def with_untried_pairs(Q: QValues, model: Model, latest: Step, *rest: Any) -> None:
+def with_untried_pairs(Q: QValues, model: Memory, latest: Transition, *rest: Any) -> None:
     seen = dict.fromkeys(s for s, _ in model)
     dyna.plan(Q, {(s, a): (0, 0, False) for s in seen for a in Q[s]} | model, latest, *rest)
 

@@ -22,7 +22,7 @@ from reference.control import (
     sarsa_lambda,
 )
 from reference.double_learning import double_q_learning
-from reference.dyna import Model, dyna_q, dyna_step
+from reference.dyna import Memory, dyna_q, dyna_step
 from reference.estimation import counts_as_visit, discounted_return, mean
 from reference.learning import act, best_next, blend, q_learning_update, sarsa_update, start, td_step
 from reference.mistakes.model import Form, Mistake
@@ -30,10 +30,18 @@ from reference.mistakes.textbook.declaring import replacing, slip, wrong_idea
 from reference.multistep import Traces, credited, td_delta, traces_after
 from reference.planning import best_actions
 from reference.targets import double_q_update, expected_sarsa_update
-from reference.types import Action, Episode, Number, QValues, State, Step
+from reference.types import Action, Episode, Number, QValues, State, Transition
 
-Loop = Callable[..., Any]
-LOOPS: list[Loop] = [q_learning, sarsa, expected_sarsa, sarsa_lambda, mc_control, double_q_learning, dyna_q]
+LoopDefinition = Callable[..., Any]
+LOOPS: list[LoopDefinition] = [
+    q_learning,
+    sarsa,
+    expected_sarsa,
+    sarsa_lambda,
+    mc_control,
+    double_q_learning,
+    dyna_q,
+]
 ONLINE = [loop for loop in LOOPS if loop is not mc_control]
 
 
@@ -57,17 +65,21 @@ def sarsa_past_the_end(
     return td_step(Q[s][a], r, Q[s2][a2], False, *rates)
 
 
-def sampling_the_target(loop: Loop) -> tuple[Form, Form]:
+def sampling_the_target(loop: LoopDefinition) -> tuple[Form, Form]:
     """The loop is SARSA's, with its next action played or not."""
 
     def as_sarsa(*arguments: Any) -> QValues:
         return sarsa(*arguments)
 
-    redrawn: dict[Loop, Loop] = {loop: as_sarsa, next_action: drawn_and_dropped, carried_over: drawn_again}
+    redrawn: dict[LoopDefinition, LoopDefinition] = {
+        loop: as_sarsa,
+        next_action: drawn_and_dropped,
+        carried_over: drawn_again,
+    }
     return replacing(loop, as_sarsa), Form.replacing(redrawn, only=[loop])
 
 
-def choosing_early(loop: Loop) -> Form:
+def choosing_early(loop: LoopDefinition) -> Form:
     """Q-learning or Expected SARSA, with the next action chosen before the update."""
     expects = loop is expected_sarsa
 
@@ -89,7 +101,7 @@ def choosing_early(loop: Loop) -> Form:
     return replacing(loop, learn)
 
 
-def staying(env: Any, Q: QValues, rates: Iterable[Number], chance: Chance) -> Iterator[Step]:
+def staying(env: Any, Q: QValues, rates: Iterable[Number], chance: Chance) -> Iterator[Transition]:
     """The steps of a loop that takes every state for its episode's first."""
     for rate in rates:
         s, over = start(env, Q), False
@@ -99,13 +111,13 @@ def staying(env: Any, Q: QValues, rates: Iterable[Number], chance: Chance) -> It
             yield s, a, r, s2, done
 
 
-def stuck_in_first_state(loop: Loop) -> Form:
+def stuck_in_first_state(loop: LoopDefinition) -> Form:
     """Q-learning, Expected SARSA or Dyna-Q."""
     expects = loop is expected_sarsa
 
     def learn(env: Any, Q: QValues, episodes: int, *rest: Any) -> QValues:
         *planning_steps, alpha, gamma, epsilon, chance = rest
-        model: Model = {}
+        model: Memory = {}
         for s, a, r, s2, done in staying(env, Q, each_episode(Q, episodes, epsilon), chance):
             if planning_steps:
                 dyna_step(Q, model, (s, a, r, s2, done), done, planning_steps[0], alpha, gamma, chance)
@@ -217,7 +229,7 @@ def reset_once(env: Any, Q: QValues) -> State:
     return env.first_state
 
 
-def on_policy(loop: Loop, fault: str) -> Form:
+def on_policy(loop: LoopDefinition, fault: str) -> Form:
     """SARSA(λ) with one fault, or SARSA as its case of λ = 0."""
 
     def learn(env: Any, Q: QValues, episodes: int, *rest: Any) -> QValues:

@@ -31,7 +31,7 @@ from reference.stochastic_policies import (
 from reference.targets import double_q_update
 from reference.types import Number, Policy, Row, State, Table, Values
 
-Plan = tuple[Values, list[Policy]]
+HorizonPlan = tuple[Values, list[Policy]]
 
 
 def combining(combine: Callable[[Row, Row], Number]) -> Form:
@@ -59,7 +59,7 @@ def weighting_only(rewards: bool) -> Form:
 def planning_with(steps_to_go: Callable[[int, int], int]) -> Form:
     """The policy of step t is greedy on the values with steps_to_go(t, horizon) steps left."""
 
-    def plan(P: Table, gamma: Number, horizon: int) -> Plan:
+    def plan(P: Table, gamma: Number, horizon: int) -> HorizonPlan:
         trace = value_trace(P, gamma, horizon)
         policies = [greedy_policy(P, trace[steps_to_go(t, horizon)], gamma) for t in range(horizon)]
         return trace[horizon], policies
@@ -67,7 +67,7 @@ def planning_with(steps_to_go: Callable[[int, int], int]) -> Form:
     return replacing(finite_horizon, plan)
 
 
-def planning_in_place(P: Table, gamma: Number, horizon: int) -> Plan:
+def planning_in_place(P: Table, gamma: Number, horizon: int) -> HorizonPlan:
     V, policies = zeros(P), list[Policy]()
     for _ in range(horizon):
         policies.insert(0, {})
@@ -77,7 +77,7 @@ def planning_in_place(P: Table, gamma: Number, horizon: int) -> Plan:
     return V, policies
 
 
-def values_a_step_short(P: Table, gamma: Number, n: int) -> Plan:
+def values_a_step_short(P: Table, gamma: Number, n: int) -> HorizonPlan:
     return value_trace(P, gamma, max(n - 1, 0))[-1], horizon.finite_horizon(P, gamma, n)[1]
 
 
@@ -86,7 +86,7 @@ def planning_longer(extra: int) -> Form:
 
 
 def discounting_by_stage(power: Callable[[int, int], int]) -> Form:
-    def plan(P: Table, gamma: Number, horizon: int) -> Plan:
+    def plan(P: Table, gamma: Number, horizon: int) -> HorizonPlan:
         V, policies = zeros(P), list[Policy]()
         for left in range(horizon):
             discount = gamma ** power(left, horizon)

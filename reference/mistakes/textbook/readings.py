@@ -14,11 +14,11 @@ from reference.mistakes.textbook.agents import GREEDY_OPENING
 from reference.mistakes.textbook.declaring import replacing
 from reference.mistakes.textbook.loops import choosing_early
 from reference.stepped import learn_and_choose
-from reference.types import Action, Number, QValues, Row, Step
+from reference.types import Action, Number, QValues, Row, Transition
 
 
 def choose_and_learn(
-    Q: QValues, step: Step, alpha: Number, gamma: Number, epsilon: Number, chance: Chance
+    Q: QValues, step: Transition, alpha: Number, gamma: Number, epsilon: Number, chance: Chance
 ) -> Action:
     s, a, r, s2, _ = step
     chosen = behave(Q, s2, epsilon, chance)

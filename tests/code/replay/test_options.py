@@ -10,7 +10,7 @@ from autograder.code.judge.data import STRICT, unpack
 from autograder.code.replay.building import drawn_cases
 from autograder.code.replay.environment import environment, recorded
 from autograder.library.textbook import ALGORITHMS
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 
 
 def learner(expects=False, rate=None, old=False, early=False, ignores_done=False):
@@ -45,7 +45,7 @@ def passes(algorithm, learn):
             for case in cases:
                 given = dict(zip(algorithm.parameters, unpack(case.call)))
                 env = given["env"] = environment(given["env"])
-                outcome = Outcome("returned", recorded(env, learn(**given)))
+                outcome = CallOutcome("returned", recorded(env, learn(**given)))
                 if examine("run", outcome, case.answer, STRICT).verdict != "correct":
                     return False
     return True

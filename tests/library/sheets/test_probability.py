@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from reference.probability import Node, beats, best_is_chosen, chosen_rank, independent, probability
+from reference.probability import RandomVariable, beats, best_is_chosen, chosen_rank, independent, probability
 
 
 def play(order, skipped):
@@ -28,8 +28,8 @@ def test_a_draw_is_not_a_win():
 
 
 def test_a_common_effect_makes_its_causes_dependent():
-    coin = Node((), {(): F(1, 2)})
-    either = Node(
+    coin = RandomVariable((), {(): F(1, 2)})
+    either = RandomVariable(
         ("A", "B"), {(a, b): F(9 if a or b else 1, 10) for a in (True, False) for b in (True, False)}
     )
     net = {"A": coin, "B": coin, "C": either}

@@ -22,7 +22,7 @@ from autograder.code.suite import load_suite
 from autograder.code.suite.predicting import every_case
 from autograder.library.textbook import COURSE
 from autograder.release.kit import student_zip
-from autograder.sandbox.protocol import Outcome
+from autograder.sandbox.protocol import CallOutcome
 from tests.code.replay.helpers import RIGHT, changed, graded, only
 from tests.sandbox.helpers import REPOSITORY
 
@@ -98,6 +98,6 @@ def test_the_manual_lists_each_function_and_its_example_grades_a_loop():
     run = driver.bind("learn", {"mine": student})
     for case in drawn_cases(function.algorithm.loop, "test", visible=True)["visible"]:
         assert (
-            examine("run", Outcome("returned", run(*unpack(case.call))), case.answer, 1e-6).verdict
+            examine("run", CallOutcome("returned", run(*unpack(case.call))), case.answer, 1e-6).verdict
             == "correct"
         )

@@ -5,11 +5,10 @@ from typing import Any
 
 from reference import planning
 
-Case = Mapping[str, Any]
 MOST_SWEEPS = 20_000  # The student chooses gamma and tol, and must not keep the judge sweeping for ever.
 
 
-def evaluated(case: Case, policy: list[int], gamma: float, tol: float) -> list[float]:
+def evaluated(case: Mapping[str, Any], policy: list[int], gamma: float, tol: float) -> list[float]:
     """By sweeps, so that a caller which passes a loose tol gets loose values."""
     if not 0 <= gamma <= max(case["gamma"], 0.99):
         raise ValueError(gamma)
@@ -22,6 +21,6 @@ def evaluated(case: Case, policy: list[int], gamma: float, tol: float) -> list[f
     raise ValueError(policy)
 
 
-def improved(case: Case, V: list[float], gamma: float) -> list[int]:
+def improved(case: Mapping[str, Any], V: list[float], gamma: float) -> list[int]:
     policy = planning.greedy_policy(case["P"], dict(enumerate(map(float, V))), float(gamma))
     return [policy.get(s, 0) for s in sorted(case["P"])]

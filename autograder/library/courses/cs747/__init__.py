@@ -15,7 +15,7 @@ ANY_CONSTANT = Form.replacing({ucb_constants: lambda: (0.4, 8.1)})
 ANY_PRIOR = (0.7, 1.6)  # Another sensible prior changes the chance of an upset by no more than this.
 BOUND = "each pull has the highest upper bound, however the bound's details are chosen"
 BELIEF = "each arm is pulled as often as a draw from its belief is the highest"
-Run = tuple[Group, Sequence[float], int]  # The arms' means, and the number of pulls.
+BanditRun = tuple[Group, Sequence[float], int]  # The arms' means, and the number of pulls.
 
 
 def _rewards(mean: float) -> list[int]:
@@ -24,7 +24,7 @@ def _rewards(mean: float) -> list[int]:
     return [int(k * wins % 20 < wins) for k in range(20)]
 
 
-def _plan(run: Run, claim: str, choose: Callable[..., Any] | None, **options: Any) -> Plan:
+def _plan(run: BanditRun, claim: str, choose: Callable[..., Any] | None, **options: Any) -> Plan:
     group, means, steps = run
     paid = [_rewards(mean) for mean in means]
     world = World(
@@ -42,7 +42,7 @@ def _plan(run: Run, claim: str, choose: Callable[..., Any] | None, **options: An
     return plan._replace(situations=situation, most_tries=steps)
 
 
-def _hidden_runs(draw: Draw, steps: int) -> list[Run]:
+def _hidden_runs(draw: Draw, steps: int) -> list[BanditRun]:
     return [
         ("hidden", draw.shuffled([0.8, draw.pick((0.5, 0.6)), 0.2]), steps),
         ("edge", draw.shuffled([0.0, 0.0, 0.25]), steps),
@@ -51,14 +51,14 @@ def _hidden_runs(draw: Draw, steps: int) -> list[Run]:
 
 
 def _bound_plans(
-    choose: Callable[..., Any], shown: Sequence[Run], loop: Loop, draw: Draw, visible: bool
+    choose: Callable[..., Any], shown: Sequence[BanditRun], loop: Loop, draw: Draw, visible: bool
 ) -> Iterator[Plan]:
     for run in shown if visible else _hidden_runs(draw, 1000):
         yield _plan(run, BOUND, choose, free_choices=2 * len(run[1]))
 
 
 def _belief_plans(loop: Loop, draw: Draw, visible: bool) -> Iterator[Plan]:
-    shown: list[Run] = [
+    shown: list[BanditRun] = [
         ("visible", (0.2, 0.8), 60),
         ("visible", (0.9, 0.3), 60),
         ("visible", (0.55, 0.55), 140),
@@ -82,13 +82,13 @@ def graded(name: str, loop: Loop, doc: str) -> Function:
     )
 
 
-UCB_RUNS: list[Run] = [
+UCB_RUNS: list[BanditRun] = [
     ("visible", (0.1, 0.9), 200),
     ("visible", (0.9, 0.0), 400),
     ("visible", (0.3, 0.7), 120),
     ("visible", (0.05, 0.0), 130),
 ]
-KL_RUNS: list[Run] = [
+KL_RUNS: list[BanditRun] = [
     ("visible", (0.1, 0.9), 150),
     ("visible", (0.3, 0.0), 300),
     ("visible", (0.9, 0.6), 100),

@@ -8,7 +8,7 @@ from autograder.authoring.written import (
     Fields,
     Formula,
     Math,
-    Number,
+    NumberAnswer,
     Parameters,
     Part,
     Point,
@@ -113,7 +113,7 @@ def work(given: Parameters) -> list[Section]:
     which = Part(
         "2.c",
         [r"What is $\gamma$? Round to 3 decimal places."],
-        Number(gamma, places=3),
+        NumberAnswer(gamma, places=3),
         [
             Math(
                 rf"\gamma^{{{early}}} = {ratio}\,\gamma^{{{late}}} \quad\Rightarrow\quad \gamma^{{{gap}}} = "

@@ -7,18 +7,18 @@ from typing import Any
 
 from autograder.authoring.written import (
     Block,
+    Definitions,
     Either,
     Equation,
     Fields,
     Math,
-    Number,
+    NumberAnswer,
     Own,
     Parameters,
     Part,
     Prose,
     Question,
     Section,
-    Steps,
     literal,
     rounded,
     tex_name,
@@ -114,7 +114,7 @@ def following_policy_equation(equation: Equation, s: str) -> Equation:
     return replace(equation, follows={**equation.follows, "1.b": repeated})
 
 
-def own_q_value(campus: Campus, a: str, steps: Steps, own: Own) -> Value:
+def own_q_value(campus: Campus, a: str, steps: Definitions, own: Own) -> Value:
     P = campus.as_given(own.part("1.a")).P
     return solve(MDP.from_table(P, campus.gamma)).Q[campus.start][a]
 
@@ -130,7 +130,7 @@ def start_values(campus: Campus) -> Part:
         equation = campus.equation(subject, s, a, spellings)
         if a == down_or_right(campus)[s]:
             equation = following_policy_equation(equation, s)
-        value = Number(q, rule=partial(own_q_value, campus, a))
+        value = NumberAnswer(q, rule=partial(own_q_value, campus, a))
         fields[a] = Either({"an equation": equation, "a number": value})
         written = campus.look_ahead(f"Q({tex_name(short(s))}, {tex_name(a)})", s, a)
         working.append(Math(rf"{written.latex} \approx {approximately(q)}"))

@@ -7,18 +7,18 @@ from typing import Any
 from autograder.authoring.written import (
     Block,
     Choice,
+    Definitions,
     Either,
     Formula,
     Math,
-    Number,
+    NumberAnswer,
     Parameters,
     Part,
     Prose,
     Question,
     Random,
     Section,
-    Steps,
-    Table,
+    TableAnswer,
     Tabular,
     grid,
     number,
@@ -35,8 +35,8 @@ from reference.types import Table as Model
 
 STATES, ACTIONS = ("high", "low"), ("search", "wait", "recharge")
 ROUNDS = (1, 2)
-Rows = dict[str, dict[str, Any]]
-Evaluation = Callable[[Steps, Model, Policy, Values, Fraction], Values]
+RobotRows = dict[str, dict[str, Any]]
+Sweeper = Callable[[Definitions, Model, Policy, Values, Fraction], Values]
 
 
 def model(given: Parameters) -> Model:
@@ -59,7 +59,7 @@ def model(given: Parameters) -> Model:
     }
 
 
-def exactly(steps: Steps, P: Model, policy: Policy, U: Values, gamma: Fraction) -> Values:
+def exactly(steps: Definitions, P: Model, policy: Policy, U: Values, gamma: Fraction) -> Values:
     """Solves the equations as `steps` would write them, so that a wrong backup gives its own wrong values."""
     zero, equations = planning.zeros(P), {}
     for s in P:
@@ -69,12 +69,12 @@ def exactly(steps: Steps, P: Model, policy: Policy, U: Values, gamma: Fraction) 
     return solve_linear(equations)
 
 
-def in_one_batch(steps: Steps, P: Model, policy: Policy, U: Values, gamma: Fraction) -> Values:
+def in_one_batch(steps: Definitions, P: Model, policy: Policy, U: Values, gamma: Fraction) -> Values:
     return {s: steps.q_value(P, U, s, policy[s], gamma) for s in P}
 
 
-def in_place(order: tuple[str, ...]) -> Evaluation:
-    def sweep(steps: Steps, P: Model, policy: Policy, U: Values, gamma: Fraction) -> Values:
+def in_place(order: tuple[str, ...]) -> Sweeper:
+    def sweep(steps: Definitions, P: Model, policy: Policy, U: Values, gamma: Fraction) -> Values:
         for s in order:
             U = U | {s: steps.q_value(P, U, s, policy[s], gamma)}
         return U
@@ -82,7 +82,7 @@ def in_place(order: tuple[str, ...]) -> Evaluation:
     return sweep
 
 
-READINGS: dict[str, Evaluation] = {
+READINGS: dict[str, Sweeper] = {
     "exact evaluation": exactly,
     "one batch sweep in each round": in_one_batch,
     "one in-place sweep in each round": in_place(STATES),
@@ -90,9 +90,9 @@ READINGS: dict[str, Evaluation] = {
 }
 
 
-def trace(steps: Steps, P: Model, gamma: Fraction, evaluation: Evaluation, own: Rows) -> Rows:
+def trace(steps: Definitions, P: Model, gamma: Fraction, evaluation: Sweeper, own: RobotRows) -> RobotRows:
     """Each row from the row before it: the student's, where `own` has one."""
-    rows: Rows = {}
+    rows: RobotRows = {}
     policy, U = dict.fromkeys(P, "search"), planning.zeros(P)
     for i in ROUNDS:
         rows[f"U{i}"] = evaluation(steps, P, policy, U, gamma)
@@ -102,10 +102,10 @@ def trace(steps: Steps, P: Model, gamma: Fraction, evaluation: Evaluation, own: 
     return rows
 
 
-def trace_table(P: Model, gamma: Fraction, evaluation: Evaluation) -> Table:
+def trace_table(P: Model, gamma: Fraction, evaluation: Sweeper) -> TableAnswer:
     rows = trace(planning, P, gamma, evaluation, {})
     choices = {f"pi{i}": {s: Choice(ACTIONS, tied) for s, tied in rows[f"pi{i}"].items()} for i in ROUNDS}
-    return Table(
+    return TableAnswer(
         rows | choices,
         rule=lambda steps, own: trace(steps, P, gamma, evaluation, own.this),
         mistakes=(
@@ -157,7 +157,7 @@ def work(given: Parameters) -> list[Section]:
             else f"For this part only, the battery has {levels} levels, and each allows all three actions. "
             "How many deterministic policies does that MDP have?"
         ],
-        Number(len(ACTIONS) ** levels),
+        NumberAnswer(len(ACTIONS) ** levels),
         [
             Math(r" \times ".join([str(len(ACTIONS))] * levels)),
             "Each state chooses its action independently.",

@@ -11,11 +11,11 @@ from autograder.authoring.written import (
     Part,
     Question,
     Random,
-    Row,
     Section,
+    SideBySide,
     Space,
-    Table,
-    Transitions,
+    TableAnswer,
+    TransitionsAnswer,
     exact_tex,
     grids,
     literal,
@@ -59,7 +59,7 @@ def action_graph(campus: Campus, a: str) -> Diagram:
 
 def as_graph(campus: Campus) -> Part:
     P, goal = campus.P, campus.goal
-    edges = Transitions(
+    edges = TransitionsAnswer(
         {(s, a, s2): p for s in P for a in P[s] for p, s2, _, _ in P[s][a]},
         list(P),
         list(ACTIONS),
@@ -77,15 +77,17 @@ def as_graph(campus: Campus) -> Part:
             "up. Under `rewards` give the reward for arriving at each place, exactly (as in `-sqrt(7)`) or "
             "to two decimal places."
         ],
-        Fields({"edges": edges, "rewards": Table.of(campus.rewards, aliases=campus.aliases)}, {"edges": 3}),
+        Fields(
+            {"edges": edges, "rewards": TableAnswer.of(campus.rewards, aliases=campus.aliases)}, {"edges": 3}
+        ),
         [
             f"Each action has one edge of ${tex(campus.intended)}$ and one of ${tex(campus.slip)}$ to every "
             f"other neighbour, and each blocked direction adds ${tex(campus.slip)}$ to a loop. At "
             f"{literal(start)} "
             f"{blocked} directions are blocked, so its loops have ${tex(blocked * campus.slip)}$. The graph "
             "is drawn once for each action, with the rewards in the nodes.",
-            Row(graphs[:2]),
-            Row(graphs[2:]),
+            SideBySide(graphs[:2]),
+            SideBySide(graphs[2:]),
         ],
         points=8,
         notes=[

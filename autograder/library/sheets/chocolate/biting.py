@@ -5,18 +5,18 @@ from fractions import Fraction
 
 from autograder.authoring.written import (
     Block,
+    Definitions,
     Own,
     Parameters,
     Part,
-    Policy,
+    PolicyAnswer,
     Prose,
     Question,
     Random,
     Section,
     Space,
-    Steps,
-    Table,
-    Transitions,
+    TableAnswer,
+    TransitionsAnswer,
     questions,
     require,
     tex,
@@ -66,7 +66,7 @@ def work(given: Parameters) -> list[Section]:
 
 def model(bar: Bar, P: Model) -> Part:
     answer = questions.transition_list(P).answer
-    assert isinstance(answer, Transitions)
+    assert isinstance(answer, TransitionsAnswer)
     return Part(
         "1.a",
         [
@@ -101,7 +101,7 @@ def model(bar: Bar, P: Model) -> Part:
 def value_iteration(bar: Bar, P: Model, watched: int) -> list[Part]:
     """1.b.ii is about the state `watched`, or about every state if that is 0."""
     table, sweeps = questions.value_iteration_table(P, 1, 3)
-    assert isinstance(table, Table)
+    assert isinstance(table, TableAnswer)
     V2, V3 = table.rows["V2"], table.rows["V3"]
     states = [watched] if watched else bar.states
     changed = [s for s in states if V2[s] != V3[s]]
@@ -109,9 +109,9 @@ def value_iteration(bar: Bar, P: Model, watched: int) -> list[Part]:
     greedy, look_ahead = questions.greedy_actions(
         P, {0: 0, **V2}, 1, True, lambda own: own.part("1.b.i")["V2"]
     )
-    assert isinstance(greedy, Policy)
+    assert isinstance(greedy, PolicyAnswer)
 
-    def converged(steps: Steps, own: Own) -> list[str]:
+    def converged(steps: Definitions, own: Own) -> list[str]:
         rows = own.part("1.b.i")
         return ["yes" if all(rows["V2"][s] == rows["V3"][s] for s in states) else "no"]
 

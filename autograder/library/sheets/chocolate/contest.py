@@ -9,11 +9,11 @@ from typing import Any
 
 from autograder.authoring.written import (
     Bars,
-    Call,
     Choice,
+    CodeAnswer,
     Condition,
     Formula,
-    Function,
+    FunctionCase,
     Items,
     Parameters,
     Part,
@@ -21,9 +21,9 @@ from autograder.authoring.written import (
     Prose,
     Question,
     Random,
-    Row,
     Section,
-    Table,
+    SideBySide,
+    TableAnswer,
     grid,
     require,
     yes_no,
@@ -107,15 +107,15 @@ def pairs_of_distributions() -> list[Point]:
     ]
 
 
-def cutoff_call(ethan: list[Fraction], fiona: list[list[Fraction]], about: str) -> Call:
+def cutoff_call(ethan: list[Fraction], fiona: list[list[Fraction]], about: str) -> FunctionCase:
     chances = [beats(hers, ethan) for hers in fiona]
     best = [r for r, chance in enumerate(chances) if max(chances) - chance < 1e-9]
     arguments = list(map(float, ethan)), [list(map(float, hers)) for hers in fiona]
-    return Call(arguments, lambda r: not isinstance(r, bool) and r in best, about)
+    return FunctionCase(arguments, lambda r: not isinstance(r, bool) and r in best, about)
 
 
 @cache
-def cutoff_calls() -> list[Call]:
+def cutoff_calls() -> list[FunctionCase]:
     random = Random("best_cutoff")
     games = [(n, [chosen_rank(n, r) for r in range(n)]) for n in (4, 7, 15)]
     real = [cutoff_call(his, ranks, f"the game with {n} flowers") for n, ranks in games for his in ranks[:3]]
@@ -153,20 +153,20 @@ def distributions(n: int, names: Sequence[str]) -> Part:
             f"pass: {asked}. Justify each shape; you need no formula. Type the name of each shape:",
             Items([f"**{name}**: {meaning}" for name, meaning in SHAPES.items()]),
         ],
-        Table.of(
+        TableAnswer.of(
             {name: Choice(list(SHAPES), [shapes[name]], SYNONYMS) for name in names},
             aliases={spelling: name for spelling, name in CUTOFFS.items() if name in names},
         ),
         prose=Prose(
             [
-                Row([chart(name, filled=True) for name in names]),
+                SideBySide([chart(name, filled=True) for name in names]),
                 Items([f"$r_e = {latex[name]}$: {REASONS[shapes[name]][0]}" for name in names]),
             ],
             list(dict.fromkeys(REASONS[shapes[name]][1] for name in names)),
         ),
         points=3,
         notes=["He skips $r_e$ flowers, not $r_e - 1$, and takes the last one if none is better."],
-        blank=[Row([chart(name, filled=False) for name in names])],
+        blank=[SideBySide([chart(name, filled=False) for name in names])],
     )
 
 
@@ -216,7 +216,7 @@ BEST_REPLY = Part(
         "the $r_f$ that gives Fiona the best chance of strictly beating Ethan? Answer by writing "
         "`best_cutoff(ethan, fiona)` in `solution.py`."
     ],
-    Function("best_cutoff", ["ethan", "fiona"], DOC, SOURCE, cutoff_calls),
+    CodeAnswer("best_cutoff", ["ethan", "fiona"], DOC, SOURCE, cutoff_calls),
     ["There are only $n$ cutoffs. Work out $P(Y > X)$ for each, and take any that attains the maximum."],
     points=2,
 )

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from autograder.authoring.written import Call, Function, Part, Prose, Random
+from autograder.authoring.written import CodeAnswer, FunctionCase, Part, Prose, Random
 from reference.mdp import MDP, solve
 
 SOURCE = """def dag_policy(P, gamma):
@@ -42,7 +42,7 @@ def random_dag(random: Random, size: int, gamma: Fraction, prize: int = 0) -> MD
     return MDP({names[i]: actions(i) if i else {} for i in random.shuffled(range(size))}, gamma)
 
 
-def call(mdp: MDP, about: str) -> Call:
+def call(mdp: MDP, about: str) -> FunctionCase:
     P, solution = mdp.P, solve(mdp)
     floats = {s: {a: [(float(p), s2, float(r), d) for p, s2, r, d in P[s][a]] for a in P[s]} for s in P}
 
@@ -51,11 +51,11 @@ def call(mdp: MDP, about: str) -> Call:
             solution.V[s] - solution.Q[s][policy[s]] < 1e-6 for s in P if P[s]
         )
 
-    return Call((floats, float(mdp.gamma)), accepts, about)
+    return FunctionCase((floats, float(mdp.gamma)), accepts, about)
 
 
 @cache
-def calls() -> list[Call]:
+def calls() -> list[FunctionCase]:
     random = Random("dag_policy")
     small = [
         call(random_dag(random, size, gamma), f"{size} states at gamma {float(gamma):g}")
@@ -77,7 +77,7 @@ PART = Part(
         r"the number of states and edges, for $\gamma = 1$ and for any $\gamma < 1$. Explain why it is right "
         "and why it is linear."
     ],
-    Function("dag_policy", ["P", "gamma"], DOC, SOURCE, calls),
+    CodeAnswer("dag_policy", ["P", "gamma"], DOC, SOURCE, calls),
     prose=Prose(
         [
             "Sort the states topologically, which takes linear time, and visit them from the terminal "

@@ -1,6 +1,6 @@
 """Parts 2.c, 2.e and 2.f: from Q-values to actions."""
 
-from autograder.authoring.written import Choice, Exact, Fields, Math, Number, Part, Prose, show, tex
+from autograder.authoring.written import Choice, Exact, Fields, Math, NumberAnswer, Part, Prose, show, tex
 from reference.exploration import softmax_probs
 from reference.types import QValues
 
@@ -66,7 +66,7 @@ def softmax(Q: QValues, s: int, a: str) -> list[Part]:
                 f"How likely is it to go {a} from square {s}? Give an expression, in which you may use "
                 "`e^x`, or a number to 3 decimal places.",
             ],
-            Number(chance, places=3),
+            NumberAnswer(chance, places=3),
             [f"The sum runs over the legal actions of square {s}, with their estimates: {legal}."],
         ),
         Part(

@@ -8,7 +8,7 @@ from autograder.authoring.written import (
     Block,
     Grid,
     Math,
-    Number,
+    NumberAnswer,
     Parameters,
     Part,
     Prose,
@@ -103,7 +103,7 @@ def one_backup(given: Parameters) -> Part:
     return Part(
         "2.a.i",
         [rf"Update $Q({s}, \text{{{a}}})$ once by Adam's rule."],
-        Number(value, rule=lambda steps, _: steps.q_sweep(P, Q, gamma)[s][a], mistakes=BACKUP_MISTAKES),
+        NumberAnswer(value, rule=lambda steps, _: steps.q_sweep(P, Q, gamma)[s][a], mistakes=BACKUP_MISTAKES),
         [
             f"The move leads to square {s2}, which is worth its best estimate.",
             Math(rf"Q({s}, \text{{{a}}}) = {future} = {tex(value)}"),

@@ -8,7 +8,7 @@ from autograder.authoring.written import (
     Node,
     Parameters,
     Part,
-    Policy,
+    PolicyAnswer,
     Prose,
     Question,
     Random,
@@ -71,7 +71,7 @@ def work(given: Parameters) -> list[Section]:
     from_values = Part(
         "1.d.i",
         [r"Give a policy $\pi$ that has these values: b1, b2 or Stop for each state."],
-        Policy(fitting, ACTIONS, aliases=ALIASES),
+        PolicyAnswer(fitting, ACTIONS, aliases=ALIASES),
         [
             r"In each state, take an action whose $r + V^\pi(s')$ equals $V^\pi(s)$.",
             look_aheads(P, V, Q, fitting, "Bold entries match the given value."),
@@ -80,7 +80,7 @@ def work(given: Parameters) -> list[Section]:
         points=2,
         notes=[r"The original gives no discount here. We use $\gamma = 1$."],
     )
-    improved = Policy(
+    improved = PolicyAnswer(
         greedy,
         ACTIONS,
         aliases=ALIASES,

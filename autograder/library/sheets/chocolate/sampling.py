@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from autograder.authoring.written import Call, Function, Part, Prose, Random
+from autograder.authoring.written import CodeAnswer, FunctionCase, Part, Prose, Random
 from reference.estimation import estimate_model
 
 Sample = tuple[int, str, int]
@@ -41,7 +41,7 @@ DOC = """Estimate T from samples, a list of (s, a, s2) tuples. Return {(s, a, s2
 A triple that was never seen may be left out or given 0, also where (s, a) was never tried."""
 
 
-def call(samples: list[Sample], about: str) -> Call:
+def call(samples: list[Sample], about: str) -> FunctionCase:
     P = estimate_model([[(s, a, 0, s2, False) for s, a, s2 in samples]])
     T = {(s, a, s2): p for s in P for a in P[s] for p, s2, _, _ in P[s][a]}
 
@@ -50,11 +50,11 @@ def call(samples: list[Sample], about: str) -> Call:
             abs(found.get(k, 0) - T.get(k, 0)) < 1e-6 for k in {*T, *found}
         )
 
-    return Call((samples,), accepts, about)
+    return FunctionCase((samples,), accepts, about)
 
 
 @cache
-def calls() -> list[Call]:
+def calls() -> list[FunctionCase]:
     random = Random("estimate_transitions")
 
     def sample() -> Sample:
@@ -74,7 +74,7 @@ ESTIMATE = Part(
         "$(s, a, s')$. Give the steps as a function `estimate_transitions(samples)` in `solution.py`. It "
         "returns `{(s, a, s2): probability}`, and may leave out whatever was never seen."
     ],
-    Function("estimate_transitions", ["samples"], DOC, SOURCE, calls),
+    CodeAnswer("estimate_transitions", ["samples"], DOC, SOURCE, calls),
     [
         "Count how often each $(s, a, s')$ occurs, and divide by how often $(s, a)$ was tried. A pair that "
         "was never tried has no estimate."

@@ -5,7 +5,7 @@ from fractions import Fraction
 from autograder.authoring.written import (
     Graph,
     Math,
-    Number,
+    NumberAnswer,
     Parameters,
     Part,
     Prose,
@@ -17,7 +17,7 @@ from autograder.authoring.written import (
     tex,
     yes_no,
 )
-from reference.probability import BayesNet, Node, edges, independent, marginal, probability
+from reference.probability import BayesNet, RandomVariable, edges, independent, marginal, probability
 
 CHANCES = {
     "sunny": Fraction(2, 5),
@@ -34,9 +34,9 @@ INTRO = [
 
 def net_of(given: Parameters) -> BayesNet:
     return {
-        "S": Node((), {(): given["sunny"]}),
-        "H": Node(("S",), {(True,): given["happy_if_sunny"], (False,): given["happy_if_rainy"]}),
-        "P": Node(("H",), {(True,): given["pick_if_happy"], (False,): given["pick_if_unhappy"]}),
+        "S": RandomVariable((), {(): given["sunny"]}),
+        "H": RandomVariable(("S",), {(True,): given["happy_if_sunny"], (False,): given["happy_if_rainy"]}),
+        "P": RandomVariable(("H",), {(True,): given["pick_if_happy"], (False,): given["pick_if_unhappy"]}),
     }
 
 
@@ -71,7 +71,7 @@ def inference(given: Parameters, net: BayesNet) -> Part:
             "every step.",
             table,
         ],
-        Number(posterior, places=3),
+        NumberAnswer(posterior, places=3),
         prose=Prose(
             ["Sum out his mood for each kind of weather, then use Bayes' rule.", Math(r" \\ ".join(steps))],
             [

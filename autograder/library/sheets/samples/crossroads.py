@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from autograder.authoring.written import (
     Block,
+    Definitions,
     Direction,
     Grid,
     Math,
@@ -14,11 +15,10 @@ from autograder.authoring.written import (
     Part,
     Question,
     Random,
-    Row,
     Section,
+    SideBySide,
     Square,
-    Steps,
-    Table,
+    TableAnswer,
     questions,
     require,
     tex,
@@ -61,7 +61,7 @@ def observed(seen: Sequence[Episode]) -> list[Block]:
         r"An agent follows the policy $\pi$ below, and exits from D and E to the terminal state x. "
         f"It observes these {len(seen)} episodes.",
         cross(square, r"The policy $\pi$"),
-        Row([questions.episodes_table(episode, f"Episode {i}") for i, episode in enumerate(seen, 1)]),
+        SideBySide([questions.episodes_table(episode, f"Episode {i}") for i, episode in enumerate(seen, 1)]),
     ]
 
 
@@ -81,14 +81,14 @@ def draw_routes(random: Random, counts: Sequence[int]) -> tuple[str, ...]:
 def model(given: Parameters) -> Sequence[Section]:
     seen = episodes(given["model_routes"])
 
-    def rule(steps: Steps, own: Own | None = None) -> dict[str, Number]:
+    def rule(steps: Definitions, own: Own | None = None) -> dict[str, Number]:
         P = steps.estimate_model(seen)
         return {f"T({s}, {a}, {s2})": sum(o[0] for o in P[s][a] if o[1] == s2) for s, a, s2 in ASKED}
 
     part = Part(
         "1.a",
         ["Estimate these transition probabilities from the episodes."],
-        Table.of(rule(estimation), rule=rule, mistakes=questions.estimation.MODEL_MISTAKES),
+        TableAnswer.of(rule(estimation), rule=rule, mistakes=questions.estimation.MODEL_MISTAKES),
         [
             "Divide the times that each outcome was seen by the times that its action was tried in that "
             "state.",

@@ -6,16 +6,16 @@ from fractions import Fraction
 
 from autograder.authoring.written import (
     Block,
+    Definitions,
     Own,
     Parameters,
     Part,
-    Policy,
+    PolicyAnswer,
     Question,
     Random,
-    Row,
     Section,
-    Steps,
-    Table,
+    SideBySide,
+    TableAnswer,
     Tabular,
     decimal,
     questions,
@@ -45,7 +45,7 @@ def samples(given: Parameters) -> Episode:
     ]
 
 
-def learned(steps: Steps, seen: Episode) -> Model:
+def learned(steps: Definitions, seen: Episode) -> Model:
     P = steps.estimate_model([seen])
     return {s: {a: sorted(P[s][a], key=lambda outcome: outcome[1]) for a in ACTIONS} for s in STATES}
 
@@ -60,7 +60,7 @@ def model_table(P: Model) -> Tabular:
 
 
 def missing_entries(seen: Episode) -> questions.Worked:
-    def rule(steps: Steps, own: Own | None = None) -> dict[str, Number]:
+    def rule(steps: Definitions, own: Own | None = None) -> dict[str, Number]:
         outcomes = learned(steps, seen)["A"][CLOCKWISE]
         return {name: x for p, s2, r, _ in outcomes for name, x in zip(UNKNOWNS[s2], (p, r))}
 
@@ -71,7 +71,7 @@ def missing_entries(seen: Episode) -> questions.Worked:
             f"{probability} = {questions.estimation.count_line(seen, 'A', CLOCKWISE, s2)}",
             questions.estimation.mean_line(reward, rewards),
         ]
-    answer = Table.of(rule(estimation), rule=rule, mistakes=["wrong-normaliser"])
+    answer = TableAnswer.of(rule(estimation), rule=rule, mistakes=["wrong-normaliser"])
     return questions.Worked(answer, [whiteboard.lines(working)])
 
 
@@ -81,7 +81,7 @@ def printed_q_star(P: Model, gamma: Number) -> QValues:
 
 
 def with_aliases(worked: questions.Worked) -> questions.Worked:
-    assert isinstance(worked.answer, Table)
+    assert isinstance(worked.answer, TableAnswer)
     return worked._replace(answer=replace(worked.answer, aliases=ALIASES))
 
 
@@ -101,7 +101,9 @@ def cycle_model(given: Parameters) -> Sequence[Section]:
     intro: list[Block] = [
         "An agent moves Clockwise or Counterclockwise among three states. It estimates $T$ and $R$ from the "
         rf"samples below, and then plans on its estimates with $\gamma = {tex(gamma)}$.",
-        Row([questions.episodes_table([step for step in seen if step[0] == s], f"From {s}") for s in STATES]),
+        SideBySide(
+            [questions.episodes_table([step for step in seen if step[0] == s], f"From {s}") for s in STATES]
+        ),
         model_table(P),
     ]
     parts = [
@@ -120,7 +122,7 @@ def cycle_model(given: Parameters) -> Sequence[Section]:
                 "Q-iteration converges to this table. What is an optimal action in each state?",
                 questions.q_table(Q_star, "$Q^*(s,a)$"),
             ],
-            Policy(best, ACTIONS, aliases=ALIASES),
+            PolicyAnswer(best, ACTIONS, aliases=ALIASES),
             ["In each row, take the action with the larger $Q^*$."],
             notes=["Where the two values tie, either action is right."] if has_tie else [],
         ),
@@ -169,7 +171,7 @@ def q_learning(given: Parameters) -> Sequence[Section]:
         [
             rf"With $\gamma = {tex(gamma)}$ and $\alpha = {tex(alpha)}$, apply Q-learning to these samples "
             "in order, and give the whole table afterwards.",
-            Row([questions.q_table(Q), questions.episodes_table(seen, "The samples")]),
+            SideBySide([questions.q_table(Q), questions.episodes_table(seen, "The samples")]),
         ],
         *with_aliases(questions.q_learning_updates(Q, seen, alpha, gamma, places=3)),
     )

@@ -8,16 +8,16 @@ from autograder.authoring.written import (
     Board,
     Cell,
     Choice,
+    Definitions,
     Math,
     Own,
     Parameters,
     Part,
     Question,
     Random,
-    Row,
     Section,
-    Steps,
-    Table,
+    SideBySide,
+    TableAnswer,
     Tabular,
     number,
     questions,
@@ -147,7 +147,7 @@ def updating(given: Parameters) -> Sequence[Section]:
     def best(values: Mapping[str, Number]) -> list[str]:
         return planning.best_actions({a: values[f"Q(s, {a})"] for a in now})
 
-    def sample(steps: Steps, values: Mapping[str, Number]) -> Number:
+    def sample(steps: Definitions, values: Mapping[str, Number]) -> Number:
         return steps.target(r, steps.best_next({each: values[each] for each in Q_next}), False, gamma)
 
     def own_error(own: Own) -> Number:
@@ -161,13 +161,13 @@ def updating(given: Parameters) -> Sequence[Section]:
         f"The weights are $w_1 = {tex(w['w1'])}$ and $w_2 = {tex(w['w2'])}$, with "
         rf"$\gamma = {tex(gamma)}$ and $\alpha = {tex(alpha)}$. From $s$, Pac-Man goes West, receives "
         f"$r = {tex(r)}$, and finds himself in $s'$, where the ghosts have moved too.",
-        Row([Board(given["board"], "$s$"), Board(given["next_board"], "$s'$")]),
+        SideBySide([Board(given["board"], "$s$"), Board(given["next_board"], "$s'$")]),
     ]
     parts = [
         Part(
             "9.1",
             ["Find the two Q-values in $s$, and the action that they favour."],
-            Table.of(
+            TableAnswer.of(
                 {**Q, "action": Choice(list(now), best(Q))}, rule=lambda _, own: {"action": best(own.this)}
             ),
             [
@@ -181,7 +181,7 @@ def updating(given: Parameters) -> Sequence[Section]:
         Part(
             "9.2",
             [r"Find the two Q-values in $s'$, and the sample $r + \gamma \max_{a'} Q(s',a')$."],
-            Table.of(
+            TableAnswer.of(
                 {**Q_next, "sample": sample(learning, Q_next)},
                 rule=lambda steps, own: {"sample": sample(steps, own.this)},
                 mistakes=["reward-discounted", "discount-omitted"],

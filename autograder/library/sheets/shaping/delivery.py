@@ -9,14 +9,14 @@ from autograder.authoring.written import (
     Formula,
     Grid,
     Math,
-    Number,
+    NumberAnswer,
     Parameters,
     Part,
     Point,
     Question,
     Random,
-    Row,
     Section,
+    SideBySide,
     Square,
     grid,
     grids,
@@ -65,7 +65,7 @@ def last_extractions(streets: Streets, trace: list[Extraction]) -> list[Block]:
     if k == 0:
         return [good]
     bad = drawn(streets, f"Greedy for $V_{{{k - 1}}}$: from a shaded square it can circle.", trace[k - 1])
-    return [Row([bad, good])]
+    return [SideBySide([bad, good])]
 
 
 def work(given: Parameters) -> list[Section]:
@@ -157,7 +157,7 @@ def sweeps_needed(streets: Streets) -> list[Part]:
                 "With the original reward $R$, what is the smallest $k$ for which the extracted policy is "
                 "optimal?"
             ],
-            Number(len(plain) - 1),
+            NumberAnswer(len(plain) - 1),
             [
                 "$V_k(s)$ is the chance of reaching Cory within $k$ steps, so it is positive only within $k$ "
                 "moves of Cory. The look-ahead sees one move further, and beyond that all actions tie at 0. "
@@ -171,7 +171,7 @@ def sweeps_needed(streets: Streets) -> list[Part]:
         Part(
             "2.c.iv",
             ["With the shaped reward $R + F$, what is the smallest $k$ for which it is optimal?"],
-            Number(len(shaped) - 1),
+            NumberAnswer(len(shaped) - 1),
             [
                 "With $V_0 = 0$ the look-ahead sees only the expected reward. $F$ adds 1 to it for a move "
                 "that lowers $d$, and takes 1 away for any other. "

@@ -12,14 +12,14 @@ from autograder.authoring.written import (
     Formula,
     Math,
     Node,
-    Number,
+    NumberAnswer,
     Parameters,
     Part,
     Point,
     Question,
     Random,
     Section,
-    Table,
+    TableAnswer,
     exact,
     grid,
     literal,
@@ -86,9 +86,9 @@ def formulation(game: Game) -> Part:
         rows[a] = {c: Formula(t, t, ["s", "p"], grid(s=states[1:5], p=CHANCES[1:])) for c, t in cells.items()}
     paid = f"s' = {game.goal}"
     fields = {
-        "transitions": Table(rows, corner="$a$"),
+        "transitions": TableAnswer(rows, corner="$a$"),
         "paid when": Condition(paid, paid, ["s", "s'"], lambda: steps, aliases={"s2": "s'"}),
-        "reward": Number(game.prize),
+        "reward": NumberAnswer(game.prize),
         "discount": Formula("gamma", r"\gamma", ["gamma", "p"], grid(gamma=DISCOUNTS, p=CHANCES[1:])),
     }
     return Part(

@@ -2,12 +2,12 @@
 
 import re
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.notation import GREEK
 from autograder.written.expressions.tokens import MAX_LENGTH
 from autograder.written.expressions.tree import Unreadable
 from autograder.written.reading.kind import Control, Kind, listed
-from autograder.written.reading.model import Form, Reading, flat, require
+from autograder.written.reading.model import Reading, StoredForm, flat, require
 from autograder.written.reading.names import Names
 from autograder.written.reading.remarks import Bracket, before_reason, last_bracket
 
@@ -59,7 +59,7 @@ def without_remark(text: str, names: Names) -> str:
     return text
 
 
-def exactly_named(typed: Node, names: Names) -> tuple[str, ...]:
+def exactly_named(typed: YamlNode, names: Names) -> tuple[str, ...]:
     """The options, where each item is one letter for letter. Only so can any name at all be typed."""
     given = [item.text for item in typed.items or [typed]]
     return tuple(name for name in names.names if name in given) if set(given) <= set(names.names) else ()
@@ -78,7 +78,7 @@ def _among_words(names: Names, text: str) -> tuple[str, ...]:
     return ()
 
 
-def read_options(form: Form, typed: Node) -> tuple[str, ...]:
+def read_options(form: StoredForm, typed: YamlNode) -> tuple[str, ...]:
     names = Names.of(form)
     if chosen := exactly_named(typed, names):
         return chosen
@@ -91,12 +91,12 @@ def read_options(form: Form, typed: Node) -> tuple[str, ...]:
         return chosen
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     chosen = read_options(form, typed)
     return Reading(chosen, " or ".join(chosen))
 
 
-def options_control(form: Form, kind: str = "one") -> Control:
+def options_control(form: StoredForm, kind: str = "one") -> Control:
     arrows = {name: _ARROWS[way] for name, way in Names.of(form).directions().items()}
     return {"type": kind, "options": form["options"], "arrows": arrows}
 

@@ -7,19 +7,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.documents.content import Block
-from autograder.written.marking.answer import Features, Form, Rule
-from autograder.written.marking.cells import Cell, Ruled
+from autograder.written.marking.answer import AnswerForm, AnswerTraits, Rule
+from autograder.written.marking.cells import Ruled, SingleValue
 from autograder.written.marking.model import Carry, Context
 from autograder.written.marking.spelling import label, label_text, labels
 
 
-def options_form(kind: str, options: Iterable[Any], aliases: Mapping[str, Any]) -> Form:
+def options_form(kind: str, options: Iterable[Any], aliases: Mapping[str, Any]) -> AnswerForm:
     spellings = {word: label(option) for word, option in aliases.items()}
     return {"kind": kind, "options": labels(options), "aliases": spellings}
 
 
 @dataclass(frozen=True)
-class Choice(Cell, Ruled):
+class Choice(SingleValue, Ruled):
     """One of the options. Where several are `right`, any of them will do."""
 
     options: Sequence[Any]  # Short, since they are typed. A start that fits only one option is enough.
@@ -28,7 +28,7 @@ class Choice(Cell, Ruled):
     rule: Rule | None = None  # Gives the options that are right.
     mistakes: Sequence[str] = ()
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return options_form("choice", self.options, self.aliases)
 
     def typed(self) -> str:
@@ -46,8 +46,8 @@ class Choice(Cell, Ruled):
     def own(self) -> Any:
         return self.right[0]
 
-    def features(self) -> Features:
-        return Features(ties=1 if len(self.right) > 1 else 0)
+    def features(self) -> AnswerTraits:
+        return AnswerTraits(ties=1 if len(self.right) > 1 else 0)
 
     def accepts(self, given: Sequence[str], context: Context) -> bool:
         return self.agrees(given, self.right)

@@ -3,7 +3,7 @@
 import re
 from functools import partial, reduce
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.notation import normalised
 from autograder.written.expressions.tokens import Vocabulary
 from autograder.written.expressions.tree import Expression, Unreadable, node
@@ -11,8 +11,8 @@ from autograder.written.kinds.formula.form import as_reading, names_of, vocabula
 from autograder.written.reading.chains import is_working, text_of
 from autograder.written.reading.kind import Kind, text_box
 from autograder.written.reading.model import (
-    Form,
     Reading,
+    StoredForm,
     flat,
     require,
     says_nothing,
@@ -54,7 +54,7 @@ def _condition(text: str, vocabulary: Vocabulary) -> Expression:
     """A comma outside a number means `and`. A lone variable may go unnamed, as in `> 2` or `(0, 1)`."""
     text = re.sub(r"(?i)^(only )?(when(ever)?|iff?|for( all)?)\s", "", normalised(text))
     word = without_prose(text).lower()
-    text = "false" if says_nothing(Node(0, word)) else _CONSTANTS.get(word, text)
+    text = "false" if says_nothing(YamlNode(0, word)) else _CONSTANTS.get(word, text)
     if len(vocabulary.variables) == 1:
         name = vocabulary.variables[0]
         text = _BARE_INTERVAL.sub(
@@ -75,7 +75,7 @@ def _is_condition(expression: Expression) -> bool:
     return expression.is_condition and all(map(_is_condition, joined))
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     vocabulary = vocabulary_of(form)
     text = text_of(flat(typed), vocabulary)
     if len(typed.items or ()) == 2 and not _SIGN.search(text):  # YAML took the interval for a list.
@@ -96,7 +96,7 @@ def _read(form: Form, typed: Node) -> Reading:
     return as_reading(reduce(partial(node, "=>"), [*steps, _condition(result, vocabulary)]))
 
 
-def _expected(form: Form) -> list[str]:
+def _expected(form: StoredForm) -> list[str]:
     return [f"A condition (with <, <=, >, >=, =, !=, and, or), which may use {names_of(form)}."]
 
 

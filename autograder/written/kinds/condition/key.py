@@ -14,11 +14,11 @@ from autograder.written.expressions.evaluation import Evaluator
 from autograder.written.expressions.latex import name_as_latex
 from autograder.written.expressions.parser import parse
 from autograder.written.expressions.tree import Expression
-from autograder.written.kinds.condition.line import LINE_BUDGET, Leeway, Line, holds
+from autograder.written.kinds.condition.line import LINE_BUDGET, Leeway, NumberLine, holds
 from autograder.written.kinds.formula.form import vocabulary_of
 from autograder.written.kinds.formula.key import BUDGET, Formula, Point
 from autograder.written.kinds.number.key import EASY_DENOMINATOR
-from autograder.written.marking.answer import Form
+from autograder.written.marking.answer import AnswerForm
 from autograder.written.marking.model import RIGHT, Context, Mark, rational
 from autograder.written.marking.spelling import exact_tex, exact_text
 
@@ -40,7 +40,7 @@ class Condition(Formula):
     open_ends: bool = False  # Whether < and <= are both right.
     precise: str = ""  # The same condition as `text`, where that rounds its ends.
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return super().form() | {"kind": "condition"}
 
     def _value_text(self, value: Any) -> str:
@@ -67,7 +67,7 @@ class Condition(Formula):
         places = self.places if expression.has_decimal else None
         for name, extent in self.within.items():
             for others in self._lines(name):
-                line = Line(name, others, Evaluator(LINE_BUDGET))
+                line = NumberLine(name, others, Evaluator(LINE_BUDGET))
                 if isinstance(extent, range):
                     x = line.whole_disagreement(expression, self._key, extent)
                 else:

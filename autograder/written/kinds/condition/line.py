@@ -68,7 +68,7 @@ def _middles(places: list[Fraction]) -> list[Fraction]:
     return [(a + b) / 2 for a, b in pairwise(_distinct(places))]
 
 
-class Line(NamedTuple):
+class NumberLine(NamedTuple):
     name: str
     others: Mapping[str, Any]
     evaluator: Evaluator

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.reading.kind import Control, Kind
-from autograder.written.reading.lines import Line, columns, each_line
-from autograder.written.reading.model import Form, Reading, flat, is_blank, require
+from autograder.written.reading.lines import TypedLine, columns, each_line
+from autograder.written.reading.model import Reading, StoredForm, flat, is_blank, require
 from autograder.written.reading.names import Names
 from autograder.written.reading.numbers import amount, show_number
 from autograder.written.reading.remarks import without_prose
@@ -23,7 +23,7 @@ def _small(text: str) -> Fraction:
     return number
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     """(transitions, gamma). A state that no line starts from is terminal."""
     keys = Names(["gamma", "transitions"], {"discount": "gamma"})
     given = {keys.find(flat(key)): value for key, value in typed.pairs or () if not is_blank(value)}
@@ -33,7 +33,7 @@ def _read(form: Form, typed: Node) -> Reading:
     T: dict[str, dict[str, list[tuple[Fraction, str, Fraction]]]] = {}
     shown = [f"gamma = {show_number(gamma)}"]
 
-    def read_line(line: Line) -> None:
+    def read_line(line: TypedLine) -> None:
         s, a, s2, p, r = (
             line.cells if len(line.cells) == len(_COLUMNS) else columns(without_prose(line.text), *_COLUMNS)
         )
@@ -55,14 +55,14 @@ def _read(form: Form, typed: Node) -> Reading:
     return Reading((T, gamma), "".join(f"\n{line}" for line in shown))
 
 
-def _expected(form: Form) -> list[str]:
+def _expected(form: StoredForm) -> list[str]:
     return [
         f"An MDP of at most {MAX_STATES} states: gamma, and a line for each transition: "
         f"`- {', '.join(_COLUMNS)}`. A state that no line starts from is terminal."
     ]
 
 
-def _control(form: Form) -> Control:
+def _control(form: StoredForm) -> Control:
     lines = {"type": "lines", "columns": [{"name": name} for name in _COLUMNS], "joint": ","}
     hint = f"Name up to {MAX_STATES} states as you like. A state that no row starts from is terminal."
     return {"type": "group", "fields": [["gamma", {"type": "text"}], ["transitions", lines | {"hint": hint}]]}

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from autograder.documents.content import Block, Space, Tabular, exact, tex
-from autograder.written.marking.answer import Answer, Form, Typed
+from autograder.written.marking.answer import AnswerForm, Typed, WrittenAnswer
 from autograder.written.marking.model import Context, Mark
 from autograder.written.marking.spelling import exact_text, label_text, labels
 from autograder.written.reading.model import Reading
@@ -16,14 +16,14 @@ from reference.mdp import MDP, MDPError
 
 
 @dataclass(frozen=True)
-class Counterexample(Answer):
+class Counterexample(WrittenAnswer):
     """An MDP of the student's own, of at most 12 states, typed as `gamma` and a list of transitions."""
 
     example: MDP
     # Whether it refutes the claim, and why or why not. None is undecided, which goes to staff.
     verify: Callable[[MDP], tuple[bool | None, str]]
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return {"kind": "mdp"}
 
     def _rows(self) -> list[tuple[Any, ...]]:

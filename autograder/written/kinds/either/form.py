@@ -1,11 +1,11 @@
 """How an answer is read when it may take one of several forms."""
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.reading.kind import Control, Kind, expected, kind_of, read, skeleton
-from autograder.written.reading.model import Form, Reading
+from autograder.written.reading.model import Reading, StoredForm
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     """Its value lists (form, reading). The one shown is the most complete, never the most right."""
     readings = [(each, read(each, typed)) for each in form["forms"]]
     best = min(
@@ -14,12 +14,12 @@ def _read(form: Form, typed: Node) -> Reading:
     return best._replace(value=None if best.value is None else readings)
 
 
-def _expected(form: Form) -> list[str]:
+def _expected(form: StoredForm) -> list[str]:
     first, *others = (" ".join(expected(each)) for each in form["forms"])
     return [first, *(f"Or else: {other}" for other in others)]
 
 
-def _control(form: Form) -> Control:
+def _control(form: StoredForm) -> Control:
     return kind_of(form["forms"][0]).control(form["forms"][0])
 
 

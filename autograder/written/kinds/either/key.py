@@ -7,22 +7,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.documents.content import Block
-from autograder.written.marking.answer import Answer, Form, Typed
+from autograder.written.marking.answer import AnswerForm, Typed, WrittenAnswer
 from autograder.written.marking.model import Carry, Context, Mark
 from autograder.written.reading.model import Reading
 
 
 @dataclass(frozen=True)
-class Either(Answer):
+class Either(WrittenAnswer):
     """The best mark under any one reading: other traces of one table, or a number for an equation."""
 
-    readings: Mapping[str, Answer]  # By a name for feedback, as "a warm start". The first is the key's.
+    readings: Mapping[
+        str, WrittenAnswer
+    ]  # By a name for feedback, as "a warm start". The first is the key's.
 
     @property
-    def first(self) -> Answer:
+    def first(self) -> WrittenAnswer:
         return next(iter(self.readings.values()))
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         forms = [answer.form() for answer in self.readings.values()]
         distinct = [form for i, form in enumerate(forms) if form not in forms[:i]]
         return {"kind": "either", "forms": distinct} if distinct[1:] else forms[0]
@@ -45,11 +47,11 @@ class Either(Answer):
     def stated(self) -> Sequence[Block]:
         return self.first.stated()
 
-    def pieces(self) -> Iterator[Answer]:
+    def pieces(self) -> Iterator[WrittenAnswer]:
         yield self
         yield from self.first.pieces()
 
-    def _readings(self, reading: Reading) -> Iterator[tuple[str, Answer, Reading]]:
+    def _readings(self, reading: Reading) -> Iterator[tuple[str, WrittenAnswer, Reading]]:
         has_several = self.form()["kind"] == "either" and reading.value is not None
         for name, each in self.readings.items():
             yield (

@@ -2,13 +2,13 @@
 
 import re
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.parser import parse
 from autograder.written.expressions.tree import node
 from autograder.written.kinds.formula.form import as_reading, names_of, vocabulary_of
 from autograder.written.reading.chains import ends_in_a_name, is_working, sides_of, text_of
 from autograder.written.reading.kind import Kind, text_box
-from autograder.written.reading.model import Form, Reading, flat, require
+from autograder.written.reading.model import Reading, StoredForm, flat, require
 from autograder.written.reading.remarks import parse_answer, parsed
 
 _BEST_Q = re.compile(
@@ -16,7 +16,7 @@ _BEST_Q = re.compile(
 )
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     """Of a chain `U = working = result`, the two ends are kept. The subject's letter alone stands for it."""
     vocabulary, subject = vocabulary_of(form), form["subject"]
     # One spelling for the best Q of a state, which a sheet may then give as an alias.
@@ -38,7 +38,7 @@ def _read(form: Form, typed: Node) -> Reading:
     return as_reading(expression)
 
 
-def _expected(form: Form) -> list[str]:
+def _expected(form: StoredForm) -> list[str]:
     return [f"A linear equation, {form['subject']} = ..., which may use {names_of(form)}."]
 
 

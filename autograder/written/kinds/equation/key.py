@@ -14,7 +14,7 @@ from autograder.documents.content import Block, Math, Space, tex_name
 from autograder.written.expressions.evaluation import Evaluator, Undefined
 from autograder.written.expressions.tree import Expression
 from autograder.written.kinds.formula.key import BUDGET, CANNOT_FOLLOW, followed, undefined
-from autograder.written.marking.answer import Answer, Form
+from autograder.written.marking.answer import AnswerForm, WrittenAnswer
 from autograder.written.marking.model import (
     AS_TYPED,
     EXACT,
@@ -36,7 +36,7 @@ Linear: TypeAlias = tuple[Fraction, dict[str, Fraction]]  # A constant, and each
 
 
 @dataclass(frozen=True)
-class Equation(Answer):
+class Equation(WrittenAnswer):
     """subject = constant + Σ coefficient · unknown, in any arrangement and at any scale."""
 
     subject: str  # "U(North Campus)". It is understood when only a right-hand side is typed.
@@ -49,7 +49,7 @@ class Equation(Answer):
     # By another part's label, the equation that follows from the student's own value there.
     follows: Mapping[str, Callable[[Any], Equation]] = field(default_factory=dict)
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return {
             "kind": "equation",
             "subject": self.subject,

@@ -8,20 +8,20 @@ from fractions import Fraction
 from typing import Any
 
 from autograder.documents.content import Block, Math, literal
-from autograder.written.marking.answer import Answer, Form, Typed
+from autograder.written.marking.answer import AnswerForm, Typed, WrittenAnswer
 from autograder.written.marking.model import Carry, Context, Mark
 from autograder.written.reading.model import Reading
 
 
 @dataclass(frozen=True)
-class Fields(Answer):
+class Fields(WrittenAnswer):
     """Several named answers in one part, which share its points by weight (1 unless given)."""
 
-    fields: Mapping[str, Answer]
+    fields: Mapping[str, WrittenAnswer]
     weights: Mapping[str, int] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)  # Other names for a field.
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         forms = {name: answer.form() for name, answer in self.fields.items()}
         return {"kind": "fields", "fields": forms, "aliases": dict(self.aliases)}
 
@@ -40,7 +40,7 @@ class Fields(Answer):
     def blank(self) -> Sequence[Block]:
         return [block for name, answer in self.fields.items() for block in _named(name, answer.blank())]
 
-    def pieces(self) -> Iterator[Answer]:
+    def pieces(self) -> Iterator[WrittenAnswer]:
         yield self
         for answer in self.fields.values():
             yield from answer.pieces()

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.notation import normalised
 from autograder.written.expressions.parser import parse
 from autograder.written.expressions.tokens import MAX_LENGTH, Vocabulary
 from autograder.written.expressions.tree import Expression, Unreadable, node, spelled
 from autograder.written.reading.chains import is_name, is_working, sides_of, text_of
 from autograder.written.reading.kind import Kind, listed, text_box
-from autograder.written.reading.model import Form, Reading, flat, require, split_outside_brackets
+from autograder.written.reading.model import Reading, StoredForm, flat, require, split_outside_brackets
 from autograder.written.reading.numbers import SIDES_DIFFER
 from autograder.written.reading.remarks import are_near, parse_answer, parsed, without_prose
 
@@ -23,12 +23,12 @@ _COMPARES = re.compile(r"(?i)\b(for|if|when)\b(?![^()]*\))|[<>!]$")  # So the = 
 _QUANTITY = re.compile(r"|[A-Za-z]\*?(\([^()]*\))?")
 
 
-def vocabulary_of(form: Form) -> Vocabulary:
+def vocabulary_of(form: StoredForm) -> Vocabulary:
     constants = {name: Fraction(value) for name, value in form.get("known", {}).items()}
     return Vocabulary(form["variables"], form.get("functions", {}), form["aliases"], constants)
 
 
-def names_of(form: Form) -> str:
+def names_of(form: StoredForm) -> str:
     return listed([*form["variables"], *(_call(*each) for each in form.get("functions", {}).items())])
 
 
@@ -93,7 +93,7 @@ def _chain(text: str, vocabulary: Vocabulary) -> Expression:
     return result
 
 
-def _formula(form: Form, typed: Node) -> Expression:
+def _formula(form: StoredForm, typed: YamlNode) -> Expression:
     vocabulary = vocabulary_of(form)
     if len(typed.pairs or ()) > 1:
         return _by_cases([(flat(key), flat(value)) for key, value in typed.pairs or ()], vocabulary)
@@ -109,13 +109,13 @@ def _formula(form: Form, typed: Node) -> Expression:
     return _chain(text, vocabulary)
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     expression = _formula(form, typed)
     require(not expression.is_condition, "a formula is expected, not a condition")
     return as_reading(expression)
 
 
-def _expected(form: Form) -> list[str]:
+def _expected(form: StoredForm) -> list[str]:
     sums = " Write sum_i ..., max_i ... or argmax_i ... over an index." if form["functions"] else ""
     return [f"A formula, which may use {names_of(form) or 'numbers only'}.{sums}"]
 

@@ -12,12 +12,12 @@ from functools import cached_property, partial
 from itertools import product
 from typing import Any, TypeAlias
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.documents.content import Block, Math, Text, exact
 from autograder.written.expressions.evaluation import Evaluator, Undefined
 from autograder.written.expressions.tree import Expression
-from autograder.written.marking.answer import Form
-from autograder.written.marking.cells import Cell
+from autograder.written.marking.answer import AnswerForm
+from autograder.written.marking.cells import SingleValue
 from autograder.written.marking.model import EXACT, RIGHT, Carry, Context, Mark, equal, half_unit, rational
 from autograder.written.reading.kind import read
 from autograder.written.reading.model import Reading
@@ -38,7 +38,7 @@ def grid(**values: Iterable[Any]) -> Callable[[], list[Point]]:
 
 
 @dataclass(frozen=True)
-class Formula(Cell):
+class Formula(SingleValue):
     """Right when it equals `truth` at every point.
 
     A variable may be any short text: `p`, `R_max`, `d(s')`. Case, spaces and underscores are ignored where
@@ -62,7 +62,7 @@ class Formula(Cell):
     known: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
     bound: str = ""  # "lower" or "upper", where it may be typed as an inequality.
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         extras = {"bound": self.bound, "known": {name: exact(rational(x)) for name, x in self.known.items()}}
         return {
             "kind": "formula",
@@ -82,7 +82,7 @@ class Formula(Cell):
 
     @cached_property
     def expression(self) -> Expression:
-        expression: Expression = read(self.form(), Node(1, self.text)).value
+        expression: Expression = read(self.form(), YamlNode(1, self.text)).value
         return expression
 
     @cached_property

@@ -4,15 +4,15 @@ import ast
 import re
 import warnings
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.tree import Unreadable
 from autograder.written.reading.kind import Control, Kind
-from autograder.written.reading.model import Form, Reading, require
+from autograder.written.reading.model import Reading, StoredForm, require
 
 MAX_CODE = 20_000
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     code = typed.text or ""
     require(len(code) <= MAX_CODE, f"it is longer than {MAX_CODE:,} characters")
     defined = re.search(rf"^def {re.escape(form['name'])}\b.*\n", code, re.MULTILINE)
@@ -26,11 +26,11 @@ def _read(form: Form, typed: Node) -> Reading:
     return Reading(code, f"Python code that defines {form['name']}, used only if you upload no solution.py")
 
 
-def _expected(form: Form) -> list[str]:
+def _expected(form: StoredForm) -> list[str]:
     return [f"Write {form['name']}({', '.join(form['parameters'])}) in solution.py, and leave this blank."]
 
 
-def _control(form: Form) -> Control:
+def _control(form: StoredForm) -> Control:
     return {
         "type": "code",
         "hint": f"Write {form['name']} in solution.py. Use this box only if you upload none.",

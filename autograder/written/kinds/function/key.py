@@ -8,29 +8,29 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from autograder.documents.content import Block, Code
-from autograder.written.marking.answer import Answer, Form
+from autograder.written.marking.answer import AnswerForm, WrittenAnswer
 from autograder.written.marking.model import Context, Mark
 from autograder.written.reading.model import Reading
 
 
-class Call(NamedTuple):
+class FunctionCase(NamedTuple):
     arguments: tuple[Any, ...]  # Plain data, with floats for numbers.
     accepts: Callable[[Any], bool]  # Gets any plain data at all. If it raises, the result is wrong.
     about: str = ""  # What the case tests, for feedback: "a long chain".
 
 
 @dataclass(frozen=True)
-class Function(Answer):
+class CodeAnswer(WrittenAnswer):
     """A function in solution.py, run in the sandbox and marked whole."""
 
     name: str
     parameters: Sequence[str]
     doc: str  # The starter's docstring: what arrives, and what to return.
     source: str  # A right definition, from `def` on.
-    calls: Callable[[], Sequence[Call]]  # Called only to grade. Smallest first.
+    calls: Callable[[], Sequence[FunctionCase]]  # Called only to grade. Smallest first.
     seconds: float = 2.0  # CPU time for one call.
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return {"kind": "function", "name": self.name, "parameters": list(self.parameters), "doc": self.doc}
 
     def typed(self) -> str:

@@ -8,21 +8,21 @@ from functools import lru_cache
 from autograder.base.marks import Verdict
 from autograder.base.text import clip
 from autograder.code.judge.comparing import unreturned
-from autograder.sandbox.protocol import Batch, Outcome, Runner
-from autograder.written.kinds.function.key import Call, Function
+from autograder.sandbox.protocol import Batch, CallOutcome, Runner
+from autograder.written.kinds.function.key import CodeAnswer, FunctionCase
 from autograder.written.marking.model import RIGHT, Mark
 
 _BATCH_CALLS = 3  # A whole batch may take as long as this many of its calls.
 
 
 @lru_cache(maxsize=16)
-def _prepared(calls: Callable[[], Sequence[Call]]) -> tuple[Sequence[Call], list[bytes]]:
+def _prepared(calls: Callable[[], Sequence[FunctionCase]]) -> tuple[Sequence[FunctionCase], list[bytes]]:
     cases = calls()
     return cases, [pickle.dumps(call.arguments) for call in cases]
 
 
 def mark_functions(
-    functions: Mapping[str, Function], runner: Runner | None, time_factor: float, reveal: bool = True
+    functions: Mapping[str, CodeAnswer], runner: Runner | None, time_factor: float, reveal: bool = True
 ) -> dict[str, tuple[Verdict, Mark]]:
     """Unless `reveal`, nothing that the code wrote or was given is shown: it has seen hidden cases."""
     if runner is None or not functions:
@@ -46,7 +46,7 @@ def _failed(verdict: Verdict, *remarks: str) -> tuple[Verdict, Mark]:
     return verdict, Mark(Fraction(0), tuple(filter(None, remarks)))
 
 
-def _judge(function: Function, outcomes: Sequence[Outcome]) -> tuple[Verdict, Mark]:
+def _judge(function: CodeAnswer, outcomes: Sequence[CallOutcome]) -> tuple[Verdict, Mark]:
     calls = _prepared(function.calls)[0]
     for call, outcome in zip(calls, outcomes):
         case = f"On {call.about or 'one of our cases'}"
@@ -68,7 +68,7 @@ def _judge(function: Function, outcomes: Sequence[Outcome]) -> tuple[Verdict, Ma
     )
 
 
-def _accepted(call: Call, outcome: Outcome) -> bool:
+def _accepted(call: FunctionCase, outcome: CallOutcome) -> bool:
     try:
         return bool(call.accepts(outcome.value))
     except Exception:  # The result can be any plain data, and one of the wrong shape is simply wrong.

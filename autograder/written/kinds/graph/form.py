@@ -3,18 +3,18 @@
 import re
 from itertools import pairwise
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.reading.kind import Control, Kind, listed
-from autograder.written.reading.lines import Line, divided, each_line, kept_whole, lists_nothing
-from autograder.written.reading.model import Form, Reading, require, split_outside_brackets
+from autograder.written.reading.lines import TypedLine, divided, each_line, kept_whole, lists_nothing
+from autograder.written.reading.model import Reading, StoredForm, require, split_outside_brackets
 from autograder.written.reading.names import Names
 from autograder.written.reading.remarks import without_prose
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     nodes, edges = Names.of(form), set()
 
-    def read_line(line: Line) -> None:
+    def read_line(line: TypedLine) -> None:
         if len(line.cells) == 2:
             edges.add((nodes.one(line.cells[0]), nodes.one(line.cells[1])))
             return
@@ -31,11 +31,11 @@ def _read(form: Form, typed: Node) -> Reading:
     return Reading(edges, ", ".join(sorted(map(" -> ".join, edges))) or "no edges")
 
 
-def _expected(form: Form) -> list[str]:
+def _expected(form: StoredForm) -> list[str]:
     return [f"A line for each edge: `- FROM -> TO`. Nodes: {listed(form['options'])}."]
 
 
-def _control(form: Form) -> Control:
+def _control(form: StoredForm) -> Control:
     ends = [{"name": name, "options": form["options"]} for name in ("from", "to")]
     return {"type": "lines", "columns": ends, "joint": "->", "none": "There are no edges"}
 

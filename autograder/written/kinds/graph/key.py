@@ -9,21 +9,21 @@ from typing import Any
 from autograder.documents import content
 from autograder.documents.content import Block, Space
 from autograder.written.kinds.choice.key import options_form
-from autograder.written.marking.answer import Answer, Form, Typed
+from autograder.written.marking.answer import AnswerForm, Typed, WrittenAnswer
 from autograder.written.marking.model import Context, Mark, whole_mark
 from autograder.written.marking.spelling import labels
 from autograder.written.reading.model import Reading
 
 
 @dataclass(frozen=True)
-class Graph(Answer):
+class Graph(WrittenAnswer):
     """A directed graph, typed as `S -> H` and marked whole."""
 
     nodes: Sequence[Any]
     edges: Sequence[tuple[Any, Any]]
     aliases: Mapping[str, Any] = field(default_factory=dict)
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return options_form("graph", self.nodes, self.aliases)
 
     def typed(self) -> Typed:

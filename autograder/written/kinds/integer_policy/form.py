@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.evaluation import Evaluator
 from autograder.written.expressions.parser import parse
 from autograder.written.expressions.tokens import Vocabulary
 from autograder.written.expressions.tree import COMPARISONS, Unreadable
 from autograder.written.kinds.formula.form import OTHERWISE
 from autograder.written.reading.kind import Control, Kind, listed
-from autograder.written.reading.lines import Line, each_line
-from autograder.written.reading.model import Form, Reading, require, split_outside_brackets
+from autograder.written.reading.lines import TypedLine, each_line
+from autograder.written.reading.model import Reading, StoredForm, require, split_outside_brackets
 from autograder.written.reading.names import Names
 from autograder.written.reading.remarks import without_prose
 
@@ -58,12 +58,12 @@ def _cases(text: str, actions: Names) -> Iterator[tuple[str, str]]:
         yield condition.strip() or "else", action
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     """(below, first, table, above). A case inside a wider one is an exception to it."""
     actions = Names.of(form)
     cases: list[tuple[set[int], str]] = []
 
-    def read_line(line: Line) -> None:
+    def read_line(line: TypedLine) -> None:
         is_pair = len(line.cells) == 2 and line.cells[1] in actions.names
         for condition, action in [line.cells] if is_pair else _cases(line.text, actions):
             require(len(cases) < 2 * len(_WINDOW), "it has too many cases")
@@ -88,13 +88,13 @@ def _read(form: Form, typed: Node) -> Reading:
     return Reading((runs[0][0], first, tuple(map(policy.get, range(first, last + 1))), runs[-1][0]), shown)
 
 
-def _expected(form: Form) -> list[str]:
+def _expected(form: StoredForm) -> list[str]:
     return [
         f"A line for each case, such as `s < 0: ACTION` or `s = 0: ACTION`, from: {listed(form['options'])}."
     ]
 
 
-def _control(form: Form) -> Control:
+def _control(form: StoredForm) -> Control:
     return {
         "type": "lines",
         "columns": [{"name": "states"}, {"name": "action", "options": form["options"]}],

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from autograder.documents.content import Block, Items, Space
 from autograder.written.kinds.choice.key import options_form
-from autograder.written.marking.answer import Answer, Form
+from autograder.written.marking.answer import AnswerForm, WrittenAnswer
 from autograder.written.marking.model import Context, Mark, whole_mark
 from autograder.written.marking.spelling import label_text, labels
 from autograder.written.reading.model import Reading
@@ -31,7 +31,7 @@ class Tails(NamedTuple):
 
 
 @dataclass(frozen=True)
-class IntegerPolicy(Answer):
+class IntegerPolicy(WrittenAnswer):
     """Typed as cases such as `s < 6: R`, and marked whole."""
 
     example: Tails
@@ -40,7 +40,7 @@ class IntegerPolicy(Answer):
     terminals: Sequence[int] = ()
     aliases: Mapping[str, Any] = field(default_factory=dict)
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return options_form("integer policy", self.actions, self.aliases) | {
             "terminals": list(self.terminals)
         }

@@ -1,12 +1,12 @@
 """How a number is typed."""
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.reading.kind import Kind, rounding
-from autograder.written.reading.model import Form, Reading, flat, require
+from autograder.written.reading.model import Reading, StoredForm, flat, require
 from autograder.written.reading.numbers import amount, show_number
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     require(len(typed.items or typed.pairs or [typed]) == 1, "one number is expected")
     found = amount(flat(typed))
     return Reading(found, show_number(found.number))

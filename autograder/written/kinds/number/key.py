@@ -9,8 +9,8 @@ from typing import Any
 
 from autograder.documents import content
 from autograder.documents.content import Block, Text, exact
-from autograder.written.marking.answer import Features, Form, Rule
-from autograder.written.marking.cells import Cell, Ruled
+from autograder.written.marking.answer import AnswerForm, AnswerTraits, Rule
+from autograder.written.marking.cells import Ruled, SingleValue
 from autograder.written.marking.following import is_finite
 from autograder.written.marking.model import Carry, Context, half_unit, matches, rational
 from autograder.written.marking.spelling import LONGEST_DENOMINATOR, Exact, exact_tex, exact_text, number_text
@@ -21,7 +21,7 @@ EASY_DENOMINATOR = 20  # Past this, a cell of the key gives the decimal too.
 
 
 @dataclass(frozen=True)
-class Number(Cell, Ruled):
+class NumberAnswer(SingleValue, Ruled):
     """Right when exact, or a decimal that is right to `places`."""
 
     value: Any  # An int, a Fraction, a Radical or an Exact.
@@ -31,7 +31,7 @@ class Number(Cell, Ruled):
 
     is_number = True
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return {"kind": "number", "places": self.places}
 
     def typed(self) -> str:
@@ -46,8 +46,8 @@ class Number(Cell, Ruled):
     def own(self) -> Any:
         return Fraction(self.value.approximately) if isinstance(self.value, Exact) else self.value
 
-    def features(self) -> Features:
-        return Features(() if isinstance(self.value, Exact) else [self.value])
+    def features(self) -> AnswerTraits:
+        return AnswerTraits(() if isinstance(self.value, Exact) else [self.value])
 
     def accepts(self, given: Amount, context: Context) -> bool:
         return self.agrees(given, self.value)

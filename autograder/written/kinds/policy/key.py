@@ -11,10 +11,10 @@ from autograder.documents import content
 from autograder.documents.content import Block, Tabular, Text
 from autograder.written.kinds.choice.key import Choice, options_form
 from autograder.written.kinds.selection.key import Selection
-from autograder.written.kinds.table.drawing import Layout, as_grid, fits, layout_form, left_blank
-from autograder.written.marking.answer import Features, Form, Rule, Typed
-from autograder.written.marking.cells import Cell, Ruled
-from autograder.written.marking.effort import Entries, Place, is_one_value_throughout
+from autograder.written.kinds.table.drawing import CellLayout, as_grid, fits, layout_form, left_blank
+from autograder.written.marking.answer import AnswerForm, AnswerTraits, Rule, Typed
+from autograder.written.marking.cells import Ruled, SingleValue
+from autograder.written.marking.effort import ByPlace, Place, is_one_value_throughout
 from autograder.written.marking.model import Context, Mark
 from autograder.written.marking.spelling import label, label_text, labels, typed_names
 from autograder.written.reading.model import Reading
@@ -22,7 +22,7 @@ from autograder.written.reading.names import Names
 
 
 @dataclass(frozen=True)
-class Policy(Ruled):
+class PolicyAnswer(Ruled):
     """An action for each state of `best`, marked by the state. Any tied action will do unless `every` is set.
 
     Where being greedy is not enough, `right_at` judges instead: given a student's {state: action}, with
@@ -37,10 +37,10 @@ class Policy(Ruled):
     rule: Rule | None = None  # Returns the shape of `best`.
     mistakes: Sequence[str] = ()
     forced: Collection[Any] = ()  # States with one action, which neither earn nor cost.
-    layout: Layout = ()
+    layout: CellLayout = ()
     legal: Mapping[Any, Sequence[Any]] = field(default_factory=dict)  # The actions that the form offers.
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         headings = {"corner": "$s$", "headings": {"": r"$\pi(s)$"}}
         cell = options_form("actions", self.actions, self.aliases) | {"every": self.every}
         cells = dict.fromkeys(labels(self.best), cell)
@@ -79,36 +79,36 @@ class Policy(Ruled):
     def _row(self, cells: Sequence[Text | None]) -> Tabular:
         return Tabular(["$s$", *map(label_text, self.best)], [[r"$\pi(s)$", *cells]])
 
-    def features(self) -> Features:
+    def features(self) -> AnswerTraits:
         everywhere = [a for a in self.actions if all(a in tied for tied in self.best.values())]
         ties = sum(1 for tied in self.best.values() if len(tied) > 1)
-        return Features(ties=ties, has_one_action=len(self.best) > 1 and bool(everywhere))
+        return AnswerTraits(ties=ties, has_one_action=len(self.best) > 1 and bool(everywhere))
 
     @cached_property
-    def _by_place(self) -> dict[Place, Cell]:
+    def _by_place(self) -> dict[Place, SingleValue]:
         kind = Selection if self.every else Choice
         return {(s,): kind(self.actions, tied) for s, tied in self.best.items()}
 
-    def by_place(self) -> Mapping[Place, Cell]:
+    def by_place(self) -> Mapping[Place, SingleValue]:
         return self._by_place
 
-    def marked_places(self, typed: Entries) -> Collection[Place]:
+    def marked_places(self, typed: ByPlace) -> Collection[Place]:
         """Without the states that offer no choice, unless there are no others."""
         return [(s,) for s in self.best if s not in self.forced] or self._by_place
 
-    def placed(self, value: Any) -> Entries:
+    def placed(self, value: Any) -> ByPlace:
         return {(s,): tied for s, tied in value.items()}
 
-    def from_places(self, values: Entries) -> Any:
+    def from_places(self, values: ByPlace) -> Any:
         return {s: a[0] if self.every else a for (s,), a in values.items()}
 
     def readings(self, reading: Reading) -> Mapping[Place, Reading]:
         return {(s,): reading.value[label(s)] for (s,) in self.marked_places({})}
 
-    def is_filler(self, typed: Entries, wrong: Collection[Place]) -> bool:
+    def is_filler(self, typed: ByPlace, wrong: Collection[Place]) -> bool:
         return is_one_value_throughout(typed, wrong)
 
-    def right_places(self, typed: Entries, context: Context) -> set[Place]:
+    def right_places(self, typed: ByPlace, context: Context) -> set[Place]:
         if self.right_at is None:
             return super().right_places(typed, context)
         right, actions = set(typed), dict(zip(labels(self.actions), self.actions))

@@ -9,15 +9,15 @@ from typing import Any
 
 from autograder.documents.content import Block
 from autograder.written.kinds.choice.key import options_form
-from autograder.written.marking.answer import Form, Rule, Typed
-from autograder.written.marking.cells import Cell, Ruled
+from autograder.written.marking.answer import AnswerForm, Rule, Typed
+from autograder.written.marking.cells import Ruled, SingleValue
 from autograder.written.marking.model import Carry, Context, Mark
 from autograder.written.marking.spelling import label, label_text, labels, typed_names
 from autograder.written.reading.model import Reading
 
 
 @dataclass(frozen=True)
-class Selection(Cell, Ruled):
+class Selection(SingleValue, Ruled):
     """A set, marked whole unless `partial`. The empty set is typed `none`; a blank is no answer."""
 
     options: Sequence[Any]  # Pairs such as (3, "down") are fine.
@@ -29,7 +29,7 @@ class Selection(Cell, Ruled):
         False  # The share of right options ticked, less that of wrong ones: a guess gains nothing.
     )
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return options_form("set", self.options, self.aliases)
 
     def own(self) -> list[Any]:

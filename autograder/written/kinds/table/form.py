@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.kinds.table.shapes import by_rows, drawn_row, drawn_table
 from autograder.written.reading.kind import Control, Kind, OneLine, expected, kind_of, listed
-from autograder.written.reading.model import Form, Reading, flat
+from autograder.written.reading.model import Reading, StoredForm, flat
 from autograder.written.reading.named import name_in, read_named, rejoined, unasked
 from autograder.written.reading.names import Names
 
 _SPARE_ROWS = "Leave blank the rows that you do not need."
 
 
-def row_forms(form: Form) -> dict[str, Form]:
+def row_forms(form: StoredForm) -> dict[str, StoredForm]:
     shared = {name: form[name] for name in ("states", "aliases", "layout", "forced") if name in form}
     whole = {name: {"layout": [every]} for name, every in form.get("whole", {}).items()}
     return {
@@ -21,7 +21,7 @@ def row_forms(form: Form) -> dict[str, Form]:
     }
 
 
-def _read_row(form: Form, node: Node) -> Reading:
+def _read_row(form: StoredForm, node: YamlNode) -> Reading:
     """Only the key can tell whether a row with a 0 at each end has its terminal state first or last."""
     cells, states = form["cells"], form.get("states", [])
     node = drawn_row(node, Names(dict.fromkeys([*cells, *unasked(form)]), form.get("aliases", {})))
@@ -39,7 +39,7 @@ def _read_row(form: Form, node: Node) -> Reading:
     return reading._replace(shown=reading.shown + doubt, other=other)
 
 
-def _read_table(form: Form, node: Node) -> Reading:
+def _read_table(form: StoredForm, node: YamlNode) -> Reading:
     down = {"states": list(form.get("whole", ())), "aliases": form.get("row_aliases", {})}
     rows = Names(dict.fromkeys([*form["rows"], *down["states"]]), form.get("row_aliases", {}))
     columns: dict[str, list[str]] = {}
@@ -59,7 +59,7 @@ def _read_table(form: Form, node: Node) -> Reading:
     return table._replace(other=table._replace(value={r: row.other or row for r, row in table.value.items()}))
 
 
-def _expected(inner: Mapping[str, Form]) -> list[str]:
+def _expected(inner: Mapping[str, StoredForm]) -> list[str]:
     """With no sentence repeated."""
     users: dict[str, list[str]] = {}
     for name, form in inner.items():
@@ -70,12 +70,12 @@ def _expected(inner: Mapping[str, Form]) -> list[str]:
     return [f"{listed(names)}: {sentence}" for sentence, names in users.items()]
 
 
-def _table_expected(form: Form) -> list[str]:
+def _table_expected(form: StoredForm) -> list[str]:
     spare = [_SPARE_ROWS] if form.get("open") else []
     return [*_expected(row_forms(form)), *spare]
 
 
-def _cell_control(form: Form, state: str, cell: Form) -> Control:
+def _cell_control(form: StoredForm, state: str, cell: StoredForm) -> Control:
     """A state offers only its own actions."""
     made = kind_of(cell).control(cell)
     if "options" in made and state in form.get("legal", {}):
@@ -83,7 +83,7 @@ def _cell_control(form: Form, state: str, cell: Form) -> Control:
     return made
 
 
-def _control(form: Form, rows: Mapping[str, Mapping[str, Form]]) -> Control:
+def _control(form: StoredForm, rows: Mapping[str, Mapping[str, StoredForm]]) -> Control:
     cells = [cell for row in rows.values() for cell in row.values()]
     asked = {name for row in rows.values() for name in row}
     hints = dict.fromkeys(" ".join(expected(cell)) for cell in cells if "options" not in cell)
@@ -104,7 +104,7 @@ def _control(form: Form, rows: Mapping[str, Mapping[str, Form]]) -> Control:
     }
 
 
-def _skeleton(cells: Mapping[str, Form]) -> dict[str, None]:
+def _skeleton(cells: Mapping[str, StoredForm]) -> dict[str, None]:
     """A cell that is likely to hold commas gets a line of its own."""
     is_short = all(
         cell["kind"] in ("number", "choice", "actions") and not cell.get("every") for cell in cells.values()

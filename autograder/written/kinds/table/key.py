@@ -10,11 +10,11 @@ from typing import Any
 
 from autograder.documents.content import Block, Tabular, Text
 from autograder.written.kinds.choice.key import Choice
-from autograder.written.kinds.number.key import Number
-from autograder.written.kinds.table.drawing import Layout, as_grid, fits, in_pairs, layout_form
-from autograder.written.marking.answer import Answer, Features, Form, Rule
-from autograder.written.marking.cells import Cell, Ruled
-from autograder.written.marking.effort import Entries, Place, is_one_value_throughout
+from autograder.written.kinds.number.key import NumberAnswer
+from autograder.written.kinds.table.drawing import CellLayout, as_grid, fits, in_pairs, layout_form
+from autograder.written.marking.answer import AnswerForm, AnswerTraits, Rule, WrittenAnswer
+from autograder.written.marking.cells import Ruled, SingleValue
+from autograder.written.marking.effort import ByPlace, Place, is_one_value_throughout
 from autograder.written.marking.model import Context, Mark
 from autograder.written.marking.spelling import label, label_text, labels
 from autograder.written.reading.model import Reading
@@ -23,7 +23,7 @@ ONLY_ROW = ""
 
 
 @dataclass(frozen=True)
-class Table(Ruled):
+class TableAnswer(Ruled):
     """Marked by the cell. A cell is a number, or a Number, Choice, Selection or Formula.
 
     Rows may have different columns. `rule` returns cells in the shape of `rows`, with a list of options for
@@ -41,7 +41,7 @@ class Table(Ruled):
     forced: Collection[Any] = ()  # Columns of states with one action: a choice there is not marked.
     states: Sequence[Any] = ()  # The columns with the terminals among them, for a row that lists those too.
     aliases: Mapping[str, Any] = field(default_factory=dict)  # Other names for a column.
-    layout: Layout = ()  # Where the columns are drawn.
+    layout: CellLayout = ()  # Where the columns are drawn.
     whole: Mapping[Any, Sequence[Any]] = field(default_factory=dict)  # By row, the columns, asked or not.
     row_aliases: Mapping[str, Any] = field(default_factory=dict)
     # Further rows that are offered like the others and never marked, so that their number tells nothing.
@@ -51,7 +51,7 @@ class Table(Ruled):
     leans = True
 
     @classmethod
-    def of(cls, cells: Mapping[Any, Any], **options: Any) -> Table:
+    def of(cls, cells: Mapping[Any, Any], **options: Any) -> TableAnswer:
         """A single row of named values. `rule`, `printed` and `Own` then leave out the row too."""
         return cls({ONLY_ROW: cells}, **options)
 
@@ -62,18 +62,18 @@ class Table(Ruled):
         return rows[ONLY_ROW] if ONLY_ROW in self.rows else rows
 
     @cached_property
-    def cells(self) -> dict[Any, dict[Any, Cell]]:
+    def cells(self) -> dict[Any, dict[Any, SingleValue]]:
         return self._as_cells(self.rows)
 
     @cached_property
-    def _offered(self) -> dict[Any, dict[Any, Cell]]:
+    def _offered(self) -> dict[Any, dict[Any, SingleValue]]:
         return self.cells | self._as_cells(self.spare)
 
-    def _as_cells(self, rows: Mapping[Any, Mapping[Any, Any]]) -> dict[Any, dict[Any, Cell]]:
+    def _as_cells(self, rows: Mapping[Any, Mapping[Any, Any]]) -> dict[Any, dict[Any, SingleValue]]:
         """Each row in the order of the drawn columns, since a student may type it without their names."""
         return {
             name: {
-                c: row[c] if isinstance(row[c], Cell) else Number(row[c], self.places)
+                c: row[c] if isinstance(row[c], SingleValue) else NumberAnswer(row[c], self.places)
                 for c in self._columns
                 if c in row
             }
@@ -86,12 +86,14 @@ class Table(Ruled):
         every = dict.fromkeys([*(column for row in self.whole.values() for column in row), *asked])
         return list(filter(set(asked).__contains__, every))
 
-    def _by_label(self, rows: Mapping[Any, Mapping[Any, Cell]], view: Callable[[Cell], Any]) -> Any:
+    def _by_label(
+        self, rows: Mapping[Any, Mapping[Any, SingleValue]], view: Callable[[SingleValue], Any]
+    ) -> Any:
         return self.from_rows(
             {label(r): {label(c): view(cell) for c, cell in row.items()} for r, row in rows.items()}
         )
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         forms = self._by_label(self._offered, lambda cell: cell.form())
         form = {"kind": "row", "cells": forms} if ONLY_ROW in self.rows else {"kind": "table", "rows": forms}
         extras = {
@@ -131,7 +133,7 @@ class Table(Ruled):
         return self._drawn(self._offered, lambda cell: None)
 
     def _drawn(
-        self, rows: Mapping[Any, Mapping[Any, Cell]], text: Callable[[Cell], Text | None]
+        self, rows: Mapping[Any, Mapping[Any, SingleValue]], text: Callable[[SingleValue], Text | None]
     ) -> list[Block]:
         columns, names = self._columns, [self.headings.get(name, label_text(name)) for name in rows]
         if fits(self.layout, columns):
@@ -146,30 +148,30 @@ class Table(Ruled):
             return [Tabular(header, body, row_headers=0)]
         return [Tabular([self.corner, *header], [[name, *row] for name, row in zip(names, body)])]
 
-    def pieces(self) -> Iterator[Answer]:
+    def pieces(self) -> Iterator[WrittenAnswer]:
         yield self
         yield from self.by_place().values()
 
-    def features(self) -> Features:
-        return Features(is_printed=self.printed == self.own())
+    def features(self) -> AnswerTraits:
+        return AnswerTraits(is_printed=self.printed == self.own())
 
     @cached_property
-    def _by_place(self) -> dict[Place, Cell]:
+    def _by_place(self) -> dict[Place, SingleValue]:
         return {(r, c): cell for r, row in self.cells.items() for c, cell in row.items()}
 
-    def by_place(self) -> Mapping[Place, Cell]:
+    def by_place(self) -> Mapping[Place, SingleValue]:
         return self._by_place
 
-    def marked_places(self, typed: Entries) -> Collection[Place]:
+    def marked_places(self, typed: ByPlace) -> Collection[Place]:
         """Without the states that offer no choice, unless there are no others."""
         return [
             p for p, cell in self._by_place.items() if cell.is_number or p[1] not in self.forced
         ] or self._by_place
 
-    def placed(self, value: Any) -> Entries:
+    def placed(self, value: Any) -> ByPlace:
         return {(r, c): cell for r, row in self.as_rows(value).items() for c, cell in row.items()}
 
-    def from_places(self, values: Entries) -> Any:
+    def from_places(self, values: ByPlace) -> Any:
         return self.from_rows({r: {c: values[r, c] for c in row} for r, row in self.rows.items()})
 
     def readings(self, reading: Reading) -> Mapping[Place, Reading]:
@@ -188,24 +190,24 @@ class Table(Ruled):
 
         return max(cells(reading), cells(reading.other), key=agreeing) if reading.other else cells(reading)
 
-    def starting_values(self) -> Entries:
+    def starting_values(self) -> ByPlace:
         if self.from_zero:
             return dict.fromkeys(self._by_place, 0)
         return {} if self.printed is None else self.placed(self.printed)
 
-    def is_filler(self, typed: Entries, wrong: Collection[Place]) -> bool:
+    def is_filler(self, typed: ByPlace, wrong: Collection[Place]) -> bool:
         return is_one_value_throughout(typed, wrong)
 
-    def worth_following(self, typed: Entries) -> Entries:
+    def worth_following(self, typed: ByPlace) -> ByPlace:
         numbers = {place: x for place, x in typed.items() if self.cell_at(place).is_number}
         wrong = {p for p, x in numbers.items() if not self.cell_at(p).agrees(x, self.cell_at(p).own())}
         if is_one_value_throughout(typed, wrong):
             return {}
-        rows: dict[Any, Entries] = {}
+        rows: dict[Any, ByPlace] = {}
         for place, given in numbers.items():
             rows.setdefault(place[0], {})[place] = given
 
-        def is_idle(row: Entries) -> bool:
+        def is_idle(row: ByPlace) -> bool:
             """Where the key's row is level too, one mistake can give a level row."""
             level = len({self.cell_at(place).own() for place in row}) == 1 and any(
                 x.number for x in row.values()
@@ -215,7 +217,7 @@ class Table(Ruled):
         idle = {name for name, row in rows.items() if is_idle(row)}
         return {place: given for place, given in typed.items() if place[0] not in idle}
 
-    def evidence(self, typed: Entries, wrong: Collection[Place]) -> Entries:
+    def evidence(self, typed: ByPlace, wrong: Collection[Place]) -> ByPlace:
         rows = {row for row, _ in wrong}
         return {place: given for place, given in typed.items() if place[0] in rows}
 
@@ -224,7 +226,7 @@ class Table(Ruled):
             return Mark(Fraction(0), ("This repeats the table in the question.",))
         return super().judge(reading, context)
 
-    def _is_copy(self, typed: Entries, context: Context) -> bool:
+    def _is_copy(self, typed: ByPlace, context: Context) -> bool:
         if self.printed is None or self.printed == self.own():
             return False
         printed = self.placed(self.printed)
@@ -232,6 +234,8 @@ class Table(Ruled):
         return is_copied and len(self.right_places(typed, context)) < len(self.marked_places(typed))
 
 
-def Matching(pairs: Mapping[str, str], options: Sequence[str], aliases: Mapping[str, str] = {}) -> Table:
+def Matching(
+    pairs: Mapping[str, str], options: Sequence[str], aliases: Mapping[str, str] = {}
+) -> TableAnswer:
     """Each term with one of the options, which the prompt lists."""
-    return Table.of({term: Choice(options, [option], aliases) for term, option in pairs.items()})
+    return TableAnswer.of({term: Choice(options, [option], aliases) for term, option in pairs.items()})

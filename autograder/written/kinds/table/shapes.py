@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.reading.model import RULE, flat, is_blank, split_outside_brackets
 from autograder.written.reading.named import argument, name_in, named_pieces
 from autograder.written.reading.names import Names
@@ -13,7 +13,7 @@ from autograder.written.reading.positions import in_order
 _MAX_DRAWN = 20_000
 
 
-def _drawings(node: Node) -> Iterator[list[list[str]]]:
+def _drawings(node: YamlNode) -> Iterator[list[list[str]]]:
     """The cells of each line of a text, by each separator that gives all but the header one length."""
     text = (node.text or "")[:_MAX_DRAWN]
     lines = [
@@ -32,15 +32,15 @@ def _cells(line: str, separator: str) -> list[str]:
     return list(filter(None, cells)) if separator == " " else cells
 
 
-def _mapping(line: int, names: Sequence[str], values: Sequence[Node]) -> Node:
-    return Node(line, pairs=[(Node(line, name), value) for name, value in zip(names, values)])
+def _mapping(line: int, names: Sequence[str], values: Sequence[YamlNode]) -> YamlNode:
+    return YamlNode(line, pairs=[(YamlNode(line, name), value) for name, value in zip(names, values)])
 
 
-def _texts(line: int, cells: Sequence[str]) -> list[Node]:
-    return [Node(line, cell) for cell in cells]
+def _texts(line: int, cells: Sequence[str]) -> list[YamlNode]:
+    return [YamlNode(line, cell) for cell in cells]
 
 
-def drawn_row(node: Node, names: Names) -> Node:
+def drawn_row(node: YamlNode, names: Names) -> YamlNode:
     """A row under a header of its names, or a column beside them, as a mapping."""
     has_bars = bool(re.search(r"[|\t]", node.text or ""))
     for header, *body in _drawings(node):
@@ -54,7 +54,7 @@ def drawn_row(node: Node, names: Names) -> Node:
     return node
 
 
-def drawn_table(node: Node, rows: Names, across: Names) -> Node:
+def drawn_table(node: YamlNode, rows: Names, across: Names) -> YamlNode:
     """A table with the name of each line before it, and perhaps a header, as a mapping."""
     for header, *body in _drawings(node):
         heads = header[1 - len(body[0]) :]
@@ -65,7 +65,8 @@ def drawn_table(node: Node, rows: Names, across: Names) -> Node:
             if (has_header or is_first_row) and all(name_in(line[0], down) for line in lines):
                 cells = [_texts(node.line, line[1:]) for line in lines]
                 values = [
-                    Node(node.line, items=x) if is_first_row else _mapping(node.line, heads, x) for x in cells
+                    YamlNode(node.line, items=x) if is_first_row else _mapping(node.line, heads, x)
+                    for x in cells
                 ]
                 return _mapping(node.line, [line[0] for line in lines], values)
     return node
@@ -83,7 +84,7 @@ def _place(key: str, rows: Names) -> tuple[str, str] | None:
     return None
 
 
-def by_rows(node: Node, rows: Names, columns: Mapping[str, Sequence[str]], across: Names) -> Node:
+def by_rows(node: YamlNode, rows: Names, columns: Mapping[str, Sequence[str]], across: Names) -> YamlNode:
     """A table that was typed by columns, or cell by cell, with its rows outermost.
 
     `columns` has the rows in which each column is asked for.
@@ -92,18 +93,20 @@ def by_rows(node: Node, rows: Names, columns: Mapping[str, Sequence[str]], acros
     for key, inner in node.pairs or named_pieces(node, partial(_place, rows=rows)) or ():
         text = flat(key, 200)
         if not inner.pairs and (place := _place(text, rows)):
-            cells.append((Node(key.line, place[0]), Node(key.line, place[1]), inner))
+            cells.append((YamlNode(key.line, place[0]), YamlNode(key.line, place[1]), inner))
         elif not inner.pairs and not is_blank(inner) and (column := name_in(text, across)) in columns:
             pairs = named_pieces(inner, partial(name_in, names=rows)) or [
-                (Node(key.line, row), cell)
+                (YamlNode(key.line, row), cell)
                 for row, cell in in_order(inner, {}, columns[str(column)], ()).items()
             ]
             cells += [(row, key, cell) for row, cell in pairs]
         else:
             cells += [(row, key, cell) for row, cell in inner.pairs or [(key, inner)]]
-    grouped: dict[str | None, tuple[Node, list[tuple[Node, Node]]]] = {}
+    grouped: dict[str | None, tuple[YamlNode, list[tuple[YamlNode, YamlNode]]]] = {}
     for row, column_key, cell in cells:
         grouped.setdefault(name_in(flat(row, 200), rows), (row, []))[1].append((column_key, cell))
     if not grouped.keys() - {None}:
         return node
-    return Node(node.line, pairs=[(row, Node(row.line, pairs=pairs)) for row, pairs in grouped.values()])
+    return YamlNode(
+        node.line, pairs=[(row, YamlNode(row.line, pairs=pairs)) for row, pairs in grouped.values()]
+    )

@@ -4,19 +4,19 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from autograder.base.yaml_text import Node
+from autograder.base.yaml_text import YamlNode
 from autograder.written.expressions.evaluation import MAX_BITS, Evaluator, Undefined
 from autograder.written.expressions.parser import CONSTANT_BUDGET, parse
 from autograder.written.expressions.tokens import Vocabulary
 from autograder.written.expressions.tree import Expression, Unreadable
 from autograder.written.reading.kind import Control, Kind, listed, rounding
-from autograder.written.reading.lines import Line, columns, divided, each_line, kept_whole, lists_nothing
-from autograder.written.reading.model import Amount, Form, Reading, require
+from autograder.written.reading.lines import TypedLine, columns, divided, each_line, kept_whole, lists_nothing
+from autograder.written.reading.model import Amount, Reading, StoredForm, require
 from autograder.written.reading.names import Names
 from autograder.written.reading.numbers import amount, show_number
 from autograder.written.reading.remarks import parse_answer, parsed, without_prose
 
-Edge = tuple[str, str, str]
+Triple = tuple[str, str, str]
 _CONDITION = re.compile(
     r"(?i),?\s+(?:for(?: all| every| each)?|if|when|where)\s+(?=s\b)|,\s*(?=s\s*(?:[<>≤≥≠∈!]|in\b))"
 )
@@ -29,16 +29,16 @@ _MOST_RULES = 50
 class _Entries:
     """A line for one entry is an exception to any rule."""
 
-    def __init__(self, form: Form) -> None:
+    def __init__(self, form: StoredForm) -> None:
         self.states, self.actions = Names.of(form, "states"), Names.of(form, "actions")
         self.quantity = form["quantity"]
         self.divided = divided(self.states.names + self.actions.names)
         self.spellings = self.states.spellings + self.actions.spellings
-        self.single: dict[Edge, Amount] = {}
-        self.ruled: dict[Edge, Amount] = {}
+        self.single: dict[Triple, Amount] = {}
+        self.ruled: dict[Triple, Amount] = {}
         self.rules = 0
 
-    def read(self, line: Line) -> None:
+    def read(self, line: TypedLine) -> None:
         line = line._replace(text=_ELSE_ZERO.sub("", line.text))
         if not line.text:
             return
@@ -64,7 +64,7 @@ class _Entries:
         text = kept_whole(without_prose(text, self.spellings), self.divided)
         return columns(text, "state", "action", "next state", self.quantity)
 
-    def _add(self, entries: dict[Edge, Amount], edge: Edge, found: Amount) -> None:
+    def _add(self, entries: dict[Triple, Amount], edge: Triple, found: Amount) -> None:
         if (before := entries.get(edge)) and self.quantity == "probability":
             found = Amount(before.number + found.number, before.roundings + found.roundings)
             require(found.number.denominator.bit_length() <= MAX_BITS, "its sum is too long to work out")
@@ -119,7 +119,7 @@ def _at(expression: Expression, s: str) -> Fraction | None:
         raise Unreadable(f"at s = {s}, {error}") from None
 
 
-def _read(form: Form, typed: Node) -> Reading:
+def _read(form: StoredForm, typed: YamlNode) -> Reading:
     if lists_nothing(typed):
         return Reading({}, "no entries")
     lines = _Entries(form)
@@ -129,14 +129,14 @@ def _read(form: Form, typed: Node) -> Reading:
     return Reading(entries or None, shown or "unreadable", problems)
 
 
-def _expected(form: Form) -> list[str]:
+def _expected(form: StoredForm) -> list[str]:
     return [
         f"A line for each entry that is not 0: `- state, action, next state, {form['quantity']}`, "
         f"{rounding(form)}. States: {listed(form['states'])}. Actions: {listed(form['actions'])}."
     ]
 
 
-def _control(form: Form) -> Control:
+def _control(form: StoredForm) -> Control:
     names = {"state": form["states"], "action": form["actions"], "next state": form["states"]}
     chosen = [{"name": name, "options": options} for name, options in names.items()]
     return {

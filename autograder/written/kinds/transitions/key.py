@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.documents.content import Block, Space, Tabular, Text
-from autograder.written.kinds.number.key import Number
-from autograder.written.marking.answer import Features, Form, Rule, Typed
-from autograder.written.marking.cells import Cell, Ruled
-from autograder.written.marking.effort import Entries, Place
+from autograder.written.kinds.number.key import NumberAnswer
+from autograder.written.marking.answer import AnswerForm, AnswerTraits, Rule, Typed
+from autograder.written.marking.cells import Ruled, SingleValue
+from autograder.written.marking.effort import ByPlace, Place
 from autograder.written.marking.model import Carry
 from autograder.written.marking.spelling import exact_tex, exact_text, label, label_text, labels
 from autograder.written.reading.lines import divided
@@ -18,7 +18,7 @@ from autograder.written.reading.model import Reading
 
 
 @dataclass(frozen=True)
-class Transitions(Ruled):
+class TransitionsAnswer(Ruled):
     """A number for each (s, a, s'), typed one to a line. What is not listed is 0.
 
     It is the edge list of an MDP's graph. Marked by the entry; each entry too many counts against it.
@@ -34,7 +34,7 @@ class Transitions(Ruled):
     rule: Rule | None = None  # Returns the shape of `entries`.
     mistakes: Sequence[str] = ()
 
-    def form(self) -> Form:
+    def form(self) -> AnswerForm:
         return {
             "kind": "transitions",
             "states": labels(self.states),
@@ -44,7 +44,7 @@ class Transitions(Ruled):
             "places": self.places,
         }
 
-    def own(self) -> Entries:
+    def own(self) -> ByPlace:
         return {edge: value for edge, value in self.entries.items() if value}
 
     def typed(self) -> Typed:
@@ -55,7 +55,7 @@ class Transitions(Ruled):
     def json(self) -> Any:
         nested: dict[str, Any] = {}
         for (s, a, s2), value in self.own().items():
-            nested.setdefault(label(s), {}).setdefault(label(a), {})[label(s2)] = Number(value).json()
+            nested.setdefault(label(s), {}).setdefault(label(a), {})[label(s2)] = NumberAnswer(value).json()
         return nested
 
     def shown(self) -> Sequence[Block]:
@@ -69,23 +69,23 @@ class Transitions(Ruled):
     def blank(self) -> Sequence[Block]:
         return [Space(5)]
 
-    def features(self) -> Features:
-        return Features(list(self.own().values()))
+    def features(self) -> AnswerTraits:
+        return AnswerTraits(list(self.own().values()))
 
     def stands_blank(self) -> Reading:
         """A list of each entry that is not 0 is rightly left blank when there are none."""
         return Reading() if self.own() else Reading({}, "no entries")
 
-    def by_place(self) -> Mapping[Place, Cell]:
+    def by_place(self) -> Mapping[Place, SingleValue]:
         return {edge: self.cell_at(edge) for edge in self.own()}
 
-    def cell_at(self, place: Place) -> Cell:
-        return Number(self.entries.get(place) or 0, self.places)
+    def cell_at(self, place: Place) -> SingleValue:
+        return NumberAnswer(self.entries.get(place) or 0, self.places)
 
-    def marked_places(self, typed: Entries) -> Collection[Place]:
+    def marked_places(self, typed: ByPlace) -> Collection[Place]:
         return list(dict.fromkeys([*self.own(), *typed]))
 
-    def placed(self, value: Any) -> Entries:
+    def placed(self, value: Any) -> ByPlace:
         return {edge: number for edge, number in value.items() if number}
 
     def readings(self, reading: Reading) -> Mapping[Place, Reading]:
@@ -99,7 +99,7 @@ class Transitions(Ruled):
             if edge not in self.ignored or self.entries.get(edge)
         }
 
-    def value_of(self, typed: Entries, carry: Carry) -> Any:
+    def value_of(self, typed: ByPlace, carry: Carry) -> Any:
         """What is not listed is 0, so the key fills in nothing."""
         carry = carry._replace(lean=0)
         values = {
