@@ -32,6 +32,10 @@ def q_row(P: Table, V: Values, s: State, gamma: Number) -> Row:
     return {a: q_value(P, V, s, a, gamma) for a in P[s]}
 
 
+def q_table(P: Table, V: Values, gamma: Number) -> QValues:
+    return {s: q_row(P, V, s, gamma) for s in P}
+
+
 def best_value(row: Row) -> Number:
     return max(row.values()) if row else 0
 

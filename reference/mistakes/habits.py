@@ -119,7 +119,8 @@ HABITS = (
 STOPPING = frozenset(STEPS[name] for name in ("settle", "converged", "sweep", "stable", "policy_iteration"))
 # Parts that students write out one after the other, so that a mistake may be in just one.
 PHASES = tuple(
-    STEPS[name] for name in ("value_iteration", "value_trace", "policy_evaluation", "greedy_policy")
+    STEPS[name]
+    for name in ("value_iteration", "value_trace", "policy_evaluation", "greedy_policy", "q_table")
 )
 
 

@@ -27,8 +27,7 @@ def values_after(P: Table, gamma: Number, k: int) -> Values:
 
 
 def q_values_after(P: Table, gamma: Number, k: int) -> QValues:
-    V = values_after(P, gamma, k - 1)
-    return {s: {a: planning.q_value(P, V, s, a, gamma) for a in P[s]} for s in P}
+    return planning.q_table(P, values_after(P, gamma, k - 1), gamma)
 
 
 def actions_after(P: Table, gamma: Number, k: int) -> Policy:

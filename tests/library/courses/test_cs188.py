@@ -211,3 +211,43 @@ def test_python_2s_behaviour_is_only_for_files_that_it_could_read(line, percent)
         {line}
     """
     assert kept(check(source, CHOICE), CHOICE) == percent
+
+
+def test_exploiting_from_the_table_is_charged_to_get_action():
+    source = f"""
+        def act(self, s):
+            row = util.Counter({{a: self.table[s, a] for a in self.getLegalActions(s)}})
+            return None if not row else {DRAW}row.argMax()
+        {ACTION} = act
+    """
+    grade = check(source, CHOICE, ACTION)
+    assert entry(grade, ACTION).mistakes == ("table-read-directly",)
+    assert (kept(grade, CHOICE), kept(grade, ACTION)) == (100, 80)
+
+
+def test_a_loop_over_the_weights_misses_a_new_feature():
+    step = """
+        def step(self, s, a, s2, r):
+            error = r + self.discount * self.computeValueFromQValues(s2) - self.getQValue(s, a)
+            for name in self.weights:
+                self.weights[name] += self.alpha * error * self.features(s, a)[name]
+        ApproximateQAgent.update = step
+        ApproximateQAgent.getQValue = lambda self, s, a: self.weights * self.features(s, a)
+    """
+    grade = check(step, "ApproximateQAgent.update")
+    assert (grade.checks[0].mistakes, kept(grade, "ApproximateQAgent.update")) == (
+        ("new-features-ignored",),
+        80,
+    )
+
+
+def test_a_mistake_in_the_look_ahead_alone_is_named_alone():
+    source = f"{Q_VALUE} = lambda self, s, a: ours.q_value(self.P, self.values, s, a, 1)"
+    grade = check(source, Q_VALUE, VALUE)
+    assert entry(grade, Q_VALUE).mistakes == ("discount-omitted",)
+    assert (kept(grade, Q_VALUE), kept(grade, VALUE)) == (40, 100)
+
+
+def test_taking_the_first_state_for_the_terminal_is_a_slip():
+    source = PLANNER.replace("filter(mdp.getPossibleActions, mdp.getStates())", "mdp.getStates()[1:]")
+    assert 50 < kept(check(source, VALUE), VALUE) < 100

@@ -25,7 +25,9 @@ from autograder.library.coding import ALGORITHMS, NOTING, agents, through
 from autograder.library.courses.cs188 import lending
 from autograder.library.courses.cs188.mistakes import (
     ERROR_FROM_BEST_ACTION,
+    NEW_FEATURES_IGNORED,
     POLICY_OF_THE_LAST_SWEEP,
+    Q_VALUES_OF_THE_LAST_SWEEP,
     TABLE_READ_DIRECTLY,
 )
 
@@ -69,7 +71,7 @@ BEST_VALUE = "QLearningAgent.computeValueFromQValues"
 BEST = "QLearningAgent.computeActionFromQValues"
 SWEPT = "agent = ValueIterationAgent(mdp, gamma, k)\n"
 HOLDING = "agent = holding(QLearningAgent, Q)  # Its getQValue(s, a) gives Q[s][a].\n"
-WEIGHTED = "# The agent has weights w, and its extractor gives these features.\n"
+WEIGHTED = "# The agent has weights w, where a 0 is one never set, and its extractor gives these features.\n"
 
 
 def none_at_terminals(algorithm: Algorithm) -> Algorithm:
@@ -110,7 +112,7 @@ COURSE = Course(
     [
         graded(
             Q_VALUES,
-            agents.Q_VALUES_AFTER,
+            agents.Q_VALUES_AFTER._replace(mistakes=[Q_VALUES_OF_THE_LAST_SWEEP]),
             2,
             "agent = ValueIterationAgent(mdp, gamma, k - 1)\n"
             "{s: {a: agent.computeQValueFromValues(s, a) for a in P[s]} for s in P}",
@@ -136,7 +138,7 @@ COURSE = Course(
         ),
         graded(
             "QLearningAgent.update",
-            agents.TAUGHT_UPDATE,
+            agents.TAUGHT_UPDATE._replace(mistakes=[ERROR_FROM_BEST_ACTION]),
             4,
             "# Each non-zero q in Q is taught first, by agent.update(s, a, 'TERMINAL_STATE', q / alpha).\n"
             "agent = taught(QLearningAgent, Q, alpha, gamma, ended=s2 if done else None)\n"
@@ -167,12 +169,12 @@ COURSE = Course(
         ),
         graded(
             "QLearningAgent.getAction",
-            agents.ACTING,
+            agents.ACTING._replace(mistakes=[TABLE_READ_DIRECTLY]),
             2,
             "agent = holding(QLearningAgent, {'here': q}, epsilon)\n"
             "at_terminals = fault_at_terminals(agent)  # getAction must give None where there is no action.\n"
             f"shares(lambda: agent.getAction('here'), q)  # Of {DRAWS:,} calls.",
-            read="noted(result, *at_terminals) if at_terminals else result",
+            read="noted(result, *at_terminals) if at_terminals else inherited(result, student, 'getAction')",
             rests_on=(BEST,),
             setting=FEW,
         ),
@@ -185,11 +187,12 @@ COURSE = Course(
         ),
         graded(
             "ApproximateQAgent.update",
-            agents.LINEAR_UPDATE._replace(mistakes=[ERROR_FROM_BEST_ACTION]),
+            agents.LINEAR_UPDATE._replace(mistakes=[ERROR_FROM_BEST_ACTION, NEW_FEATURES_IGNORED]),
             3,
             WEIGHTED + "agent = weighted(ApproximateQAgent, w, features, next_features, alpha, gamma)\n"
             "agent.update('here', 'act', 'TERMINAL_STATE' if done else 'next', r)\n"
             "dict(weights_of(agent))",
+            read="{name: 0.0 for name in w if not w[name]} | result",
             rests_on=("ApproximateQAgent.getQValue", BEST_VALUE),
         ),
     ],

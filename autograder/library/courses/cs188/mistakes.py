@@ -3,16 +3,40 @@
 from typing import Any
 
 from autograder.authoring.code import Form, Mistake
-from autograder.library.coding.agents import actions_after, values_after
-from reference import features, planning
+from autograder.library.coding.agents import actions_after, q_values_after, values_after
+from reference import features, learning, planning
 from reference.features import linear_q
+from reference.mistakes.features import stepping
 from reference.mistakes.model import on_the_same_cases
 from reference.planning import greedy_policy
-from reference.types import Features, Number, Policy, Table
+from reference.types import Action, Features, Number, Policy, QValues, State, Table
 
 
 def _noted_while_sweeping(P: Table, gamma: Number, k: int) -> Policy:
     return greedy_policy(P, values_after(P, gamma, k - 1), gamma) if k else dict.fromkeys(P)
+
+
+def _kept_from_the_sweep(P: Table, gamma: Number, k: int) -> QValues:
+    """Before any sweep nothing is kept, which a Counter reads as 0."""
+    if k == 1:
+        return {s: dict.fromkeys(P[s], 0) for s in P}
+    return planning.q_table(P, values_after(P, gamma, k - 2), gamma)
+
+
+def _kept_in_a_dict(P: Table, gamma: Number, k: int) -> QValues:
+    if k == 1:
+        raise KeyError(k)
+    return _kept_from_the_sweep(P, gamma, k)
+
+
+def _blended_with_best(
+    Q: QValues, s: State, a: Action, r: Number, s2: State, done: bool, alpha: Number, gamma: Number
+) -> Number:
+    return learning.td_step(max(Q[s].values()), r, learning.best_next(Q.get(s2, {})), done, alpha, gamma)
+
+
+def _moved_by_error_of_best(Q: QValues, s: State, a: Action, *rest: Any) -> Number:
+    return Q[s][a] + _blended_with_best(Q, s, a, *rest) - max(Q[s].values())
 
 
 def _error_from_best(w: Features, f: Features, *rest: Any) -> Number:
@@ -39,4 +63,23 @@ ERROR_FROM_BEST_ACTION = Mistake(
     "The target is compared with the state's best value, not with that of the action taken.",
     "Which estimate is this step correcting?",
     on_the_same_cases(Form(td_error=_error_from_best)),
+    on_the_same_cases(Form(q_learning_update=_blended_with_best)),
+    on_the_same_cases(Form(q_learning_update=_moved_by_error_of_best)),
+)
+Q_VALUES_OF_THE_LAST_SWEEP = Mistake(
+    "q-values-of-the-last-sweep",
+    "The Q-value is the one kept from the last sweep, which looked ahead to the values before it.",
+    "Which values should the look-ahead read, and what is it before any sweep?",
+    *(
+        on_the_same_cases(Form.replacing({q_values_after: kept}, [planning.value_trace]))
+        for kept in (_kept_from_the_sweep, _kept_in_a_dict)
+    ),
+    slip=True,
+)
+NEW_FEATURES_IGNORED = Mistake(
+    "new-features-ignored",
+    "Only weights that exist already are moved, so a feature met for the first time never learns.",
+    "Does your loop go over the weights, or over this step's features?",
+    on_the_same_cases(stepping(lambda w, f, after, name, error: error * f.get(name, 0) if w[name] else 0)),
+    slip=True,
 )

@@ -48,9 +48,9 @@ def inherited(result: Any, student: Any, method: str) -> Any:
 def _fails_with_features(student: Any, method: str, in_use: Any) -> bool:
     """Although it is right on a table of the same Q-values. `in_use` tells the cache of lent methods."""
     row = {"act": 2.0, "other1": 3.0, "other-1": 1.0}
-    best = 3.0 if method == BEST_VALUE else "other1"
 
-    def is_right(agent: Any) -> bool:
+    def is_right(agent: Any, method: str) -> bool:
+        best = 3.0 if method == BEST_VALUE else "other1"
         with suppress(Exception):
             return all(getattr(agent, method)("here") == best for _ in range(TRIES))
         return False
@@ -58,10 +58,11 @@ def _fails_with_features(student: Any, method: str, in_use: Any) -> bool:
     try:
         agent = weighted(student.ApproximateQAgent, {"x": 1.0}, {"x": 2.0})
         is_written = all(agent.getQValue("here", a) == q for a, q in row.items())
-        is_inherited = getattr(type(agent), method) is getattr(student.QLearningAgent, method)
-        if not is_written or not is_inherited or is_right(agent):
+        if not is_written or method in vars(type(agent)) or is_right(agent, method):
             return False
-        return is_right(holding(student.QLearningAgent, {"here": row}))
+        if method == "getAction" and not is_right(agent, BEST_ACTION):  # That one pays.
+            return False
+        return is_right(holding(student.QLearningAgent, {"here": row}), method)
     except Exception:
         return False
 
@@ -155,7 +156,7 @@ def weighted(
     options = {"epsilon": 0.0, "alpha": alpha, "gamma": gamma}
     agent = Agent(extractor="TableExtractor", actionFn=lambda s: list(table.get(s, ())), **options)
     try:
-        weights_of(agent).update(w)
+        weights_of(agent).update({name: weight for name, weight in w.items() if weight})
     except AttributeError:
         agent.getQValue("here", "act")  # If it is not written yet, this says so.
         raise

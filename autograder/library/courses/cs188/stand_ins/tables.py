@@ -16,7 +16,8 @@ class MarkovDecisionProcess:
         self._last_action: Any = None
 
     def getStates(self) -> list[Any]:
-        return list(self.P)
+        """Terminals come first, as in Gridworld."""
+        return sorted(self.P, key=lambda s: not self.isTerminal(s))
 
     def getStartState(self) -> Any:
         return next(s for s in self.P if self.P[s])
