@@ -85,6 +85,11 @@ def _argument(slot: Slot, text: str) -> Argument:
     return Argument("") if text == LEFT_OUT or slot.place[-1] == CLASS else read_argument(text)
 
 
+def _only_adds(slot: Slot) -> bool:
+    """It is an attribute of an object that the solution does not read, though a student may."""
+    return slot.clues is None and len(slot.place) > 2 and slot.place[0] != "after"
+
+
 class GuessSearch:
     """Tries every choice of guesses whose costs add up to a total, for one total after another."""
 
@@ -126,9 +131,7 @@ class GuessSearch:
         allowed, options = {*variant.algorithm.roles, *variant.derived}, []
         for slot in slots:
             read = [(guess, _argument(slot, guess.text)) for guess in slot.guesses]
-            if (
-                slot.clues is None and slot.place[-1] != LIKE and len(slot.place) > 2
-            ):  # It only adds to an object.
+            if _only_adds(slot) and slot.place[-1] != LIKE:
                 read = [(Guess(0, guess.text), argument._replace(tells=())) for guess, argument in read]
             fitting = [(guess, argument) for guess, argument in read if set(argument.roles) <= allowed]
             options.append(fitting or self._without_role(slot))
@@ -139,7 +142,7 @@ class GuessSearch:
         return options if can_cover and all(options) else None
 
     def _without_role(self, slot: Slot) -> list[tuple[Guess, Argument]]:
-        return [(Guess(0, LEFT_OUT), Argument(""))] if slot.clues is None and len(slot.place) > 2 else []
+        return [(Guess(0, LEFT_OUT), Argument(""))] if _only_adds(slot) else []
 
     def _is_spare(self, slot: Slot) -> bool:
         """A constructor takes numbers that one function has no use for. Any value will do for those."""
@@ -225,10 +228,8 @@ class GuessSearch:
             own_guesses(slot.clues, slot.guesses, self.context, self.has_environment) if slot.clues else []
         )
         found = found if slot.clues else [each for each in slot.guesses if each.cost <= BY_DEFAULT]
-        if slot.clues is None and len(slot.place) > 2 and slot.place[0] != "after":
-            found += (
-                [] if slot.place[-1] in (CLASS, LIKE) else [Guess(3, LEFT_OUT)]
-            )  # It only adds to an object.
+        if _only_adds(slot) and slot.place[-1] not in (CLASS, LIKE):
+            found.append(Guess(3, LEFT_OUT))
         if slot.clues and self._is_spare(slot):
             found += [Guess(UNHINTED + cost, text) for cost, text in self._spare(slot)]
         if _WELL_MIXED.search(
