@@ -18,7 +18,7 @@ from autograder.code.suite.cases import applicable, make_case
 from autograder.code.suite.simulation import Simulator
 from reference.mistakes.catalogue import MISTAKES
 
-POOL, RARE_POOL = 90, 200
+POOL, RARE_POOL, LARGE_POOL = 90, 200, 60
 VARIED = 12  # Kept whatever they show, so that each of several mistakes has cases to itself.
 SHOWINGS = 3  # Each form fails this many probes, so that no single coincidence can name it.
 PASSES = 3  # A crash or a loop is named only beside this many cases that pass.
@@ -54,6 +54,9 @@ class _Choice:
 
     def needy(self) -> list[Suspect]:
         return [s for s in self.suspects if self._wants_failure(s) or self._wants_pass(s)]
+
+    def unseen(self) -> list[Suspect]:
+        return [s for s in self.suspects if s.form and not self.shown[s]]
 
     def unproven(self) -> list[Suspect]:
         """The forms that have never failed, or that could not be named for want of cases that pass."""
@@ -151,5 +154,10 @@ def build_visible(simulator: Simulator) -> tuple[Visible, dict[Suspect, set[str]
         if (found := next(rare, None)) is None:
             break
         choice.offer(found, wanting)
-    cases = sorted(choice.cases, key=choice.risk) + large
-    return as_visible(function, cases), dict(choice.themes)
+    choice.cases = sorted(choice.cases, key=choice.risk) + large
+    # A few forms need a case as large as the hidden ones, where a seed could let them through.
+    for case in drawn(function, applicable(function, [ORDINARY] * LARGE_POOL), namings, "large"):
+        if not (unseen := choice.unseen()):
+            break
+        choice.offer(case, unseen)
+    return as_visible(function, choice.cases), dict(choice.themes)
