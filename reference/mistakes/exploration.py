@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from reference import exploration
+from reference import exploration, planning
 from reference.mistakes.model import Form, Mistake, placeholder
 from reference.planning import best_action, best_actions
 from reference.types import Number, Row
@@ -25,10 +25,13 @@ def exploring_among(size: Callable[[int], int]) -> Form:
     return Form(epsilon_greedy_probs=probabilities)
 
 
-def random_when(untrained: Callable[[Row], bool]) -> tuple[Form, Form]:
+def random_when(untrained: Callable[[Row], bool]) -> tuple[Form, ...]:
     return (
         Form(epsilon_greedy_probs=lambda q, e: exploration.epsilon_greedy_probs(q, 1 if untrained(q) else e)),
         Form(greedy_choice=lambda q: dict.fromkeys(q, 1 / len(q)) if untrained(q) else best_action(q)),
+        Form(
+            ["value_trace"], best_action=lambda q: next(iter(q)) if untrained(q) else planning.best_action(q)
+        ),
     )
 
 

@@ -137,11 +137,18 @@ Q_VALUES_AFTER = _SWEEPING._replace(
     working=_q_working,
     adjust=_at_least_one,
 )
+# Each state's Q-values sum to 0, which some code takes for having none.
+_WAGERS = {
+    "left": {"fold": [(1.0, "end", -2.0, True)], "call": [(1.0, "end", 2.0, True)]},
+    "right": {"fold": [(1.0, "end", 1.0, True)], "call": [(1.0, "end", -1.0, True)]},
+    "end": {},
+}
 ACTIONS_AFTER = _SWEEPING._replace(
     definition=actions_after,
     shape="policy",
     doc="A best action under the values after k sweeps, and None at a terminal state.",
     solve=lambda P, gamma, k: Answer(plans.greedy_entries(P, values_after(P, gamma, k), gamma)),
+    examples=[*_SWEEPING.examples, (_WAGERS, 0.5, 1)],
     working=_looking_ahead,
     like=(*_SWEEPING.like, planning.greedy_policy),
 )

@@ -50,7 +50,7 @@ class SourceFile:
         with open(path, "rb") as file:
             self._bytes = file.read()
         self.is_notebook = self._bytes.endswith(NOTEBOOK_MARK)
-        signs = PYTHON_2_PRINT.encode(), b"xrange", b"sys.maxint"
+        signs = PYTHON_2_PRINT.encode(), b"xrange", b"maxint"
         self.is_python_2 = any(sign in self._bytes for sign in signs)
         self._lines = self._bytes.splitlines()
         headings = ((number, _CELL_HEADING.fullmatch(line)) for number, line in enumerate(self._lines, 1))

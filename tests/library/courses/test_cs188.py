@@ -248,6 +248,32 @@ def test_a_mistake_in_the_look_ahead_alone_is_named_alone():
     assert (kept(grade, Q_VALUE), kept(grade, VALUE)) == (40, 100)
 
 
+def test_a_reward_for_the_state_alone_keeps_most_marks():
+    new = """rows = [mdp.getTransitionStatesAndProbs(s, a) for a in self.P[s]]
+            ahead = max(sum(p * self.values[t] for t, p in row) for row in rows)
+            new[s] = mdp.getReward(s, None, None) + discount * ahead  # max("""
+    grade = check(PLANNER.replace("new[s] = max(", new), VALUE)
+    assert entry(grade, VALUE).mistakes == ("wrong-reward-arguments", "reward-outside-the-maximum")
+    assert kept(grade, VALUE) == 64
+
+
+def test_q_values_that_sum_to_zero_still_have_a_best_action():
+    method = "ValueIterationAgent.computeActionFromValues"
+    source = f"""
+        def best(self, s):
+            row = util.Counter({{a: self.computeQValueFromValues(s, a) for a in self.P[s]}})
+            return row.argMax() if row.totalCount() else next(iter(row), None)
+        {method} = best
+    """
+    grade = check(source, method)
+    assert (entry(grade, method).mistakes, kept(grade, method)) == (("zero-means-untrained",), 80)
+
+
+def test_maxint_may_be_imported_from_sys():
+    source = "from sys import maxint" + PLANNER.replace("range(iterations)", "range(min(iterations, maxint))")
+    assert kept(check(source, VALUE), VALUE) == 100
+
+
 def test_taking_the_first_state_for_the_terminal_is_a_slip():
     source = PLANNER.replace("filter(mdp.getPossibleActions, mdp.getStates())", "mdp.getStates()[1:]")
     assert 50 < kept(check(source, VALUE), VALUE) < 100

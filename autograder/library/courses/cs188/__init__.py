@@ -28,6 +28,7 @@ from autograder.library.courses.cs188.mistakes import (
     NEW_FEATURES_IGNORED,
     POLICY_OF_THE_LAST_SWEEP,
     Q_VALUES_OF_THE_LAST_SWEEP,
+    REWARD_OUTSIDE_THE_MAXIMUM,
     TABLE_READ_DIRECTLY,
 )
 
@@ -121,7 +122,7 @@ COURSE = Course(
         ),
         graded(
             VALUE,
-            agents.VALUES_AFTER,
+            agents.VALUES_AFTER._replace(mistakes=[REWARD_OUTSIDE_THE_MAXIMUM]),
             4,
             SWEPT + "{s: agent.getValue(s) for s in P}",
             rests_on=(Q_VALUES,),

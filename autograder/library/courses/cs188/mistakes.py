@@ -9,7 +9,7 @@ from reference.features import linear_q
 from reference.mistakes.features import stepping
 from reference.mistakes.model import on_the_same_cases
 from reference.planning import greedy_policy
-from reference.types import Action, Features, Number, Policy, QValues, State, Table
+from reference.types import Action, Features, Number, Policy, QValues, State, Table, Values
 
 
 def _noted_while_sweeping(P: Table, gamma: Number, k: int) -> Policy:
@@ -27,6 +27,14 @@ def _kept_in_a_dict(P: Table, gamma: Number, k: int) -> QValues:
     if k == 1:
         raise KeyError(k)
     return _kept_from_the_sweep(P, gamma, k)
+
+
+def _one_reward_for_the_state(P: Table, V: Values, s: State, gamma: Number) -> Number:
+    """Asked for the reward of a state alone, our MDP gives that of its last action."""
+    if not P[s]:
+        return 0
+    reward = sum(p * r for p, _, r, _ in [*P[s].values()][-1])
+    return reward + gamma * max(sum(p * V[s2] for p, s2, _, _ in outcomes) for outcomes in P[s].values())
 
 
 def _blended_with_best(
@@ -50,6 +58,13 @@ POLICY_OF_THE_LAST_SWEEP = Mistake(
     "The action is the one noted during the last sweep, which was best for the values before it.",
     "Which values should the action be best for, and what is it before any sweep?",
     on_the_same_cases(Form.replacing({actions_after: _noted_while_sweeping}, [planning.greedy_policy])),
+    slip=True,
+)
+REWARD_OUTSIDE_THE_MAXIMUM = Mistake(
+    "reward-outside-the-maximum",
+    "One reward is added after the maximum, as if rewards depended on the state alone.",
+    "What are the three arguments of getReward, and can the reward change which action is best?",
+    on_the_same_cases(Form(backup=_one_reward_for_the_state)),
     slip=True,
 )
 TABLE_READ_DIRECTLY = Mistake(

@@ -13,7 +13,7 @@ class MarkovDecisionProcess:
     def __init__(self, P: Mapping[Any, Any]) -> None:
         self.P = P
         self.wrong_lookup: Any = None
-        self._last_action: Any = None
+        self._last_actions: dict[Any, Any] = {}
 
     def getStates(self) -> list[Any]:
         """Terminals come first, as in Gridworld."""
@@ -26,7 +26,7 @@ class MarkovDecisionProcess:
         return tuple(self.P[state])
 
     def getTransitionStatesAndProbs(self, state: Any, action: Any) -> list[tuple[Any, float]]:
-        self._last_action = action
+        self._last_actions[state] = action
         return [(s2, p) for p, s2, _, _ in self.P[state][action]] if self.P[state] else []
 
     def getReward(self, state: Any, action: Any, nextState: Any) -> Any:
@@ -37,8 +37,9 @@ class MarkovDecisionProcess:
         if isinstance(nextState, list | tuple) and nextState:
             return self.getReward(state, action, nextState[0])
         # The reward may be looked up before the transitions, so the handout's `action` is a better guide.
-        meant = action, sys._getframe(1).f_locals.get("action"), self._last_action
-        outcomes = next((row for a in meant for b, row in self.P[state].items() if a == b), ())
+        rows = self.P[state]
+        meant = action, sys._getframe(1).f_locals.get("action"), self._last_actions.get(state), [*rows][-1]
+        outcomes = next(row for a in meant for b, row in rows.items() if a == b)
         return sum(p * r for p, _, r, _ in outcomes)
 
     def isTerminal(self, state: Any) -> bool:
