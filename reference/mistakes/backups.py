@@ -375,8 +375,8 @@ MISTAKES = (
     ),
     Mistake(
         "wrong-reward-arguments",
-        "The reward is looked up with something that is not the next state.",
-        "Are you passing the successor itself, and not None or a (successor, probability) pair?",
+        "The reward is looked up with something that is not the action or the next state.",
+        "Do you pass the action and the successor itself, and not None or a (successor, probability) pair?",
         on_the_same_cases(Form(["value_trace"], q_value=reward_of_staying)),
         slip=True,
     ),

@@ -29,6 +29,19 @@ def test_the_caller_still_pays_for_its_own_mistake():
     assert shown.feedback.startswith("We ran policy_iteration with a right policy_evaluation in place of")
 
 
+def test_a_helpers_fault_does_not_hide_that_its_caller_has_no_loop():
+    source = """
+        evaluate = policy_evaluation
+        def policy_evaluation(P, nS, nA, policy, gamma=0.9, tol=1e-3):
+            return evaluate(P, nS, nA, np.full(nS, nA - 1), gamma, tol)
+        def policy_iteration(P, nS, nA, gamma=0.9, tol=1e-3):
+            V = policy_evaluation(P, nS, nA, policy := np.zeros(nS, dtype=int), gamma, tol)
+            return V, policy_improvement(P, nS, nA, V, policy, gamma)
+    """
+    grade = on_style("cs234", "tables", source, *PAIR)
+    assert "single-improvement" in entry(grade, PAIR[1]).mistakes and kept(grade, PAIR[1]) == 40
+
+
 def test_a_caller_that_passes_another_model_gets_no_answers_about_ours():
     source = CRASHING + ITERATION.replace("evaluation(P,", "evaluation({},")
     assert on_style("cs234", "tables", source, *PAIR).score == 0

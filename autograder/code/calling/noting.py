@@ -18,12 +18,14 @@ class Noted:
     KEY = "mdpgrade: noted"
     MISTAKES = (
         HANDED_OVER,
+        "actions-of-the-wrong-state",
         "argument-changed",
         "bootstraps-past-terminal",
         "episodes-misreported",
         "epsilon-ignored",
         "explore-with-no-actions",
         "gamma-not-forwarded",
+        "max-over-same-action",
         "no-actions-crash",
         "nothing-returned",
         "policy-read-as-probabilities",

@@ -108,7 +108,7 @@ class Diagnoser(NamedTuple):
 
     def _roughly(self, suspects: Sequence[Suspect], results: Sequence[Result]) -> tuple[Cause, ...]:
         """An unknown fault in when a loop stops, or in its policy, leaves its values nearly as they were."""
-        if not _iterates(results):
+        if not _iterates(results) or symptoms.is_all_zero(results):
             return ()
         rough = [_rough(result) for result in results]
         if sum(not r.is_right and r.finding.entries is not None for r in rough) < ENOUGH_ROUGHLY:

@@ -90,11 +90,15 @@ class Inquiry:
         if loan is None or not self._is_fair(loan, results):
             return self._on_own_helpers(name, results)
         excuse = self._on_own_helpers(name, results, most=0)
-        is_excused = excuse.complete and excuse.helpers and not excuse.no_work
-        if is_excused and credit.account(self.diagnoser(name), excuse, results).holds:
-            return excuse
         self.loans[name] = loan
-        return self.diagnose(name, loan.results)
+        on_ours = self.diagnose(name, loan.results)
+        # A helper's fault can hide its caller's: one round is enough where the policy is ignored.
+        is_hidden = on_ours.complete and any(cause.together for cause in on_ours.causes)
+        is_excused = excuse.complete and excuse.helpers and not excuse.no_work and not is_hidden
+        if is_excused and credit.account(self.diagnoser(name), excuse, results).holds:
+            del self.loans[name]
+            return excuse
+        return on_ours
 
     def _loan(self, name: str, failing: Mapping[str, Sequence[Result]]) -> Loan | None:
         """If right helpers make a difference. A method may call any other of its class."""
@@ -187,14 +191,19 @@ class Inquiry:
         if len(helpers) > 1 and all(diagnoser.predictor.effort(result.case) == 1 for result in results):
             # One helper's answers can take the place of another's, which this function may use directly.
             attempts += [dict.fromkeys(helpers, ()) | {helper: theirs[helper]} for helper in helpers]
-        found = []
+        named = {each for helper in helpers for each in self.names(helper)}
+        settled, partial = list[Diagnosis](), list[Diagnosis]()
         for given in attempts:
-            found.append(
-                diagnoser.diagnose(results, {helper: each for helper, each in given.items() if each}, most)
-            )
-            if found[-1].complete or found[-1].no_work:
-                return self._without_repeats(name, found[-1], helpers, given)
-        return max(found, key=lambda diagnosis: len(diagnosis.causes))
+            acting = {helper: each for helper, each in given.items() if each}
+            found = diagnoser.diagnose(results, acting, 0 if settled else most)
+            if not (found.complete or found.no_work):
+                partial.append(found)
+                continue
+            settled.append(self._without_repeats(name, found, helpers, given))
+            # A helper's mistake is charged again only if that helper's own code does not explain it.
+            if named.isdisjoint(settled[-1].names):
+                return settled[-1]
+        return settled[0] if settled else max(partial, key=lambda diagnosis: len(diagnosis.causes))
 
     def _simulated(self, name: str, helper: str) -> Hypothesis:
         diagnosis = self.diagnoses[helper]

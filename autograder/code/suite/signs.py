@@ -7,7 +7,7 @@ from typing import Any
 from autograder.code.judge.comparing import Result
 from autograder.code.judge.data import unpack
 from autograder.code.judge.predictor import Sign
-from autograder.code.judge.symptoms import ENOUGH_CASES, NEARLY_ALL, is_right_in
+from autograder.code.judge.symptoms import ENOUGH_CASES, NEARLY_ALL, is_all_zero, is_right_in
 from autograder.code.suite.simulation import Simulator
 from reference import planning
 from reference.mistakes.habits import sweep_in_place
@@ -93,7 +93,7 @@ class Signs:
         return Sign(("policy-not-greedy",), shown, "Your values are right in every case.") if shown else None
 
     def _never_negative(self) -> Sign | None:
-        if self.function.shape not in ("values", "pair"):
+        if self.function.shape not in ("values", "pair") or is_all_zero(self.results):
             return None
         floored, negative = [], 0
         for result in self.results:

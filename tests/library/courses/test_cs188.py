@@ -76,6 +76,7 @@ def test_mistake_is_named_and_priced(method, arguments, body, mistake, percent):
         ("self.discount * self.values", "self.values", "discount-omitted", (40, 100)),
         ("(s, a, t)", "(s, a, (t, p))", "wrong-reward-arguments", (80, 100)),
         ("(s, a, t)", "(s, None, None)", "wrong-reward-arguments", (80, 100)),
+        ("(s, a, t)", "(s, None, t)", "wrong-reward-arguments", (80, 100)),
         ("return sum(p * (self.mdp.getReward(s, a, t) + ", EARLY_REWARD, "wrong-reward-arguments", (80, 100)),
         ("self.values.copy()", "vars(self).setdefault('new', util.Counter())", IN_PLACE, (100, 40)),
         ("self.values.copy()", "self.values", IN_PLACE, (100, 40)),
@@ -272,6 +273,47 @@ def test_q_values_that_sum_to_zero_still_have_a_best_action():
 def test_maxint_may_be_imported_from_sys():
     source = "from sys import maxint" + PLANNER.replace("range(iterations)", "range(min(iterations, maxint))")
     assert kept(check(source, VALUE), VALUE) == 100
+
+
+@pytest.mark.parametrize(
+    ("tried", "mistakes", "percent"),
+    [
+        ("self.getLegalActions(s)", ("actions-of-the-wrong-state",), 80),
+        ("[a]", ("max-over-same-action",), 40),
+        ("self.getLegalActions(s2) if self.getQValue(s2, a) is not None", (), 100),
+    ],
+)
+def test_the_next_value_must_come_from_the_next_states_actions(tried, mistakes, percent):
+    step = f"""
+        def step(self, s, a, s2, r):
+            best = max([self.getQValue(s2, b) for b in {tried}], default=0)
+            error = r + self.discount * best - self.getQValue(s, a)
+            for name, x in self.features(s, a).items():
+                self.weights[name] += self.alpha * error * x
+        ApproximateQAgent.update = step
+    """
+    grade = check(step, "ApproximateQAgent.update")
+    assert (grade.checks[0].mistakes, kept(grade, "ApproximateQAgent.update")) == (mistakes, percent)
+
+
+def test_no_actions_are_an_empty_tuple_as_in_gridworld():
+    body = "None if self.getLegalActions(s) == () else max(self.getLegalActions(s), key=self.row(s).get)"
+    assert kept(check(f"{CHOICE} = lambda self, s: {body}", CHOICE), CHOICE) == 100
+
+
+def test_a_look_ahead_on_a_table_of_its_own_is_charged_once():
+    method = "ValueIterationAgent.computeActionFromValues"
+    source = PLANNER.replace("sum(p * (self.mdp", "sum((self.mdp").replace(
+        "+ self.discount", "+ p * self.discount"
+    )
+    source = source.replace("self.values[t]", "self.old[t]").replace(
+        "self.values = new", "self.values = self.old = new"
+    )
+    source = source.replace("self.P = table(mdp)", "self.P, self.old = table(mdp), self.values")
+    best = "max(self.P[s], key=lambda a: self.computeQValueFromValues(s, a), default=None)"
+    source += f"{method} = lambda self, s: {best}"
+    grade = check(source, Q_VALUE, VALUE, method)
+    assert [kept(grade, name) for name in (Q_VALUE, VALUE, method)] == [40, 100, 100]
 
 
 def test_taking_the_first_state_for_the_terminal_is_a_slip():

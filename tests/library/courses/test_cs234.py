@@ -273,3 +273,9 @@ def test_python_2s_lists_cost_nothing():
 def test_a_policy_iteration_that_loses_its_values_is_not_called_unwritten(old, new, mistake, percent):
     shown = check(EVALUATION.format(BACKUP) + ITERATION.replace(old, new), "policy_iteration")
     assert mistake in shown.checks[0].mistakes and kept(shown, "policy_iteration") == percent
+
+
+def test_values_that_are_always_zero_are_not_called_floored():
+    source = "def value_iteration(P, nS, nA, gamma, tol): return np.zeros(nS), np.arange(nS) % nA"
+    grade = check(source, "value_iteration")
+    assert (entry(grade, "value_iteration").mistakes, grade.score) == ((), 0)

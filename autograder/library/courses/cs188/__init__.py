@@ -24,6 +24,7 @@ from autograder.authoring.code import (
 from autograder.library.coding import ALGORITHMS, NOTING, agents, through
 from autograder.library.courses.cs188 import lending
 from autograder.library.courses.cs188.mistakes import (
+    ACTIONS_OF_THE_WRONG_STATE,
     ERROR_FROM_BEST_ACTION,
     NEW_FEATURES_IGNORED,
     POLICY_OF_THE_LAST_SWEEP,
@@ -188,12 +189,14 @@ COURSE = Course(
         ),
         graded(
             "ApproximateQAgent.update",
-            agents.LINEAR_UPDATE._replace(mistakes=[ERROR_FROM_BEST_ACTION, NEW_FEATURES_IGNORED]),
+            agents.LINEAR_UPDATE._replace(
+                mistakes=[ERROR_FROM_BEST_ACTION, NEW_FEATURES_IGNORED, ACTIONS_OF_THE_WRONG_STATE]
+            ),
             3,
             WEIGHTED + "agent = weighted(ApproximateQAgent, w, features, next_features, alpha, gamma)\n"
             "agent.update('here', 'act', 'TERMINAL_STATE' if done else 'next', r)\n"
             "dict(weights_of(agent))",
-            read="{name: 0.0 for name in w if not w[name]} | result",
+            read="with_next_actions({name: 0.0 for name in w if not w[name]} | result)",
             rests_on=("ApproximateQAgent.getQValue", BEST_VALUE),
         ),
     ],

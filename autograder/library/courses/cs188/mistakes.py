@@ -73,6 +73,12 @@ TABLE_READ_DIRECTLY = Mistake(
     "Which method does ApproximateQAgent override, and what does your table hold in such an agent?",
     slip=True,
 )
+ACTIONS_OF_THE_WRONG_STATE = Mistake(
+    "actions-of-the-wrong-state",
+    "The next state's best value is sought among the current state's actions.",
+    "Which state do you pass to getLegalActions?",
+    slip=True,
+)
 ERROR_FROM_BEST_ACTION = Mistake(
     "error-from-best-action",
     "The target is compared with the state's best value, not with that of the action taken.",

@@ -74,14 +74,30 @@ def MarkovDecisionProcess(P: Any) -> Any:
 def checked(result: Any, mdp: Any) -> Any:
     if mdp.wrong_lookup is None:
         return result
-    message = f"It called getReward{mdp.wrong_lookup!r}, whose last argument is no state."
+    message = f"It called getReward{mdp.wrong_lookup!r}, which is not a state, its action and a successor."
     return noted(result, "wrong-reward-arguments", message)
+
+
+def with_next_actions(result: Any) -> Any:
+    Extractor = sys.modules["featureExtractors"].TableExtractor
+    asked, legal = Extractor.asked_of_next, Extractor.table["next"]
+    if not asked or not legal or not asked.isdisjoint(legal):
+        return result
+    message = f"In 'next' it tried {sorted(asked, key=repr)}, but the legal actions there are {list(legal)}."
+    return noted(
+        result, "max-over-same-action" if asked == {"act"} else "actions-of-the-wrong-state", message
+    )
+
+
+def _legal(table: Any) -> Any:
+    """Where there is no action, Gridworld gives an empty tuple."""
+    return lambda state: list(table.get(state, ())) or ()
 
 
 def taught(Agent: Any, Q: Any, alpha: float, gamma: float, epsilon: float = 0.0, ended: Any = None) -> Any:
     """An agent that has learned Q: from 0, one last step that pays q / alpha leaves q. A 0 stays unseen."""
     live = {s: row for s, row in Q.items() if s != ended}
-    agent = Agent(actionFn=lambda s: list(live.get(s, ())), epsilon=epsilon, alpha=alpha, gamma=gamma)
+    agent = Agent(actionFn=_legal(live), epsilon=epsilon, alpha=alpha, gamma=gamma)
     for s, row in live.items():
         for a, q in row.items():
             if q:
@@ -98,7 +114,7 @@ def holding(Agent: Any, Q: Any, epsilon: float = 0.0) -> Any:
         agent = taught(Agent, tried, 1.0, 0.5, epsilon)
         if all(agent.getQValue(s, a) == q for s in tried for a, q in tried[s].items() if q):
             return agent
-    agent = Agent(actionFn=lambda s: list(Q.get(s, ())), epsilon=epsilon, alpha=1.0, gamma=0.5)
+    agent = Agent(actionFn=_legal(Q), epsilon=epsilon, alpha=1.0, gamma=0.5)
     agent.getQValue = lambda state, action: Q.get(state, {}).get(action, 0.0)
     return agent
 
@@ -152,9 +168,11 @@ def weighted(
     # One of the other two actions is worth more, so that the state's value is not taken for the action's.
     others = {f"other{step}": {name: x + step for name, x in features.items()} for step in (1, -1)}
     table = {"here": {"act": features, **others}, "next": {f"act{i}": f for i, f in enumerate(after)}}
-    sys.modules["featureExtractors"].TableExtractor.table = table
+    Extractor = sys.modules["featureExtractors"].TableExtractor
+    Extractor.table, Extractor.asked_of_next = table, set()
+    Extractor.best_next = max(after, key=lambda f: sum(w.get(name, 0) * f[name] for name in f), default={})
     options = {"epsilon": 0.0, "alpha": alpha, "gamma": gamma}
-    agent = Agent(extractor="TableExtractor", actionFn=lambda s: list(table.get(s, ())), **options)
+    agent = Agent(extractor="TableExtractor", actionFn=_legal(table), **options)
     try:
         weights_of(agent).update({name: weight for name, weight in w.items() if weight})
     except AttributeError:

@@ -1,7 +1,7 @@
 """Stands in for the course's `mdp` and `featureExtractors`. Both answer from a table."""
 
 import sys
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import util
@@ -31,13 +31,14 @@ class MarkovDecisionProcess:
 
     def getReward(self, state: Any, action: Any, nextState: Any) -> Any:
         """Gridworld reads only the state, so wrong arguments work there. Here they are noted and mended."""
-        if not self.P[state] or (isinstance(nextState, Hashable) and nextState in self.P):
-            return next((r for _, s2, r, _ in self.P[state].get(action, ()) if s2 == nextState), 0.0)
+        if not (rows := self.P[state]):
+            return 0.0
+        if action in [*rows] and nextState in [*self.P]:  # As lists, since either may be unhashable.
+            return next((r for _, s2, r, _ in rows[action] if s2 == nextState), 0.0)
         self.wrong_lookup = state, action, nextState
-        if isinstance(nextState, list | tuple) and nextState:
+        if isinstance(nextState, list | tuple) and nextState and nextState not in [*self.P]:
             return self.getReward(state, action, nextState[0])
         # The reward may be looked up before the transitions, so the handout's `action` is a better guide.
-        rows = self.P[state]
         meant = action, sys._getframe(1).f_locals.get("action"), self._last_actions.get(state), [*rows][-1]
         outcomes = next(row for a in meant for b, row in rows.items() if a == b)
         return sum(p * r for p, _, r, _ in outcomes)
@@ -50,8 +51,14 @@ class TableExtractor:
     """The agent makes its own extractor from a name, so the table is the class's."""
 
     table: Mapping[Any, Mapping[Any, Any]] = {}
+    best_next: Mapping[Any, Any] = {}
+    asked_of_next: set[Any] = set()
 
     def getFeatures(self, state: Any, action: Any) -> util.Counter:
+        """Gridworld's squares share actions, so there a wrong one works. Here it is noted and mended."""
+        if state == "next":
+            self.asked_of_next.add(action)
+            return util.Counter(self.table[state].get(action, self.best_next))
         return util.Counter(self.table.get(state, {}).get(action, {}))
 
 
