@@ -70,6 +70,12 @@ MISTAKES = (
         slip=True,
     ),
     Mistake(
+        "same-seed-each-episode",
+        "The environment gets the same seed in every episode, so its random moves are the same each time.",
+        "If every episode has the same luck, what is their average an estimate of?",
+        slip=True,
+    ),
+    Mistake(
         "undefined-name",
         "The code reads a name that has not been given a value.",
         "Is it misspelt, or set only by the demo under __main__?",

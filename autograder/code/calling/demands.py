@@ -48,7 +48,7 @@ def _checked(call: Call, case: ByName, made: Making, run: Running) -> Any:
         result = noted(result, "bootstraps-past-terminal", message)
     if call.tied:
         tied = {**case, **made(case, call.tied)}
-        if None not in tied.values() and _never_varies(lambda: run(tied, made(tied, call.given))):
+        if None not in tied.values() and never_varies(lambda: run(tied, made(tied, call.given))):
             message = f"With two best actions and no exploring, it chose the same one {TIED_RUNS} times."
             result = noted(result, "ties-not-random", message)
     for name, table, text in before:
@@ -79,7 +79,7 @@ def _ignores_done(result: Any, with_paying_terminals: Callable[[], Any], P: Mode
     return False
 
 
-def _never_varies(choose: Callable[[], Any]) -> bool:
+def never_varies(choose: Callable[[], Any]) -> bool:
     with suppress(Exception):
         first = _text(choose())
         return all(_text(choose()) == first for _ in range(TIED_RUNS - 1))

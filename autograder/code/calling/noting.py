@@ -29,6 +29,7 @@ class Noted:
         "policy-read-as-probabilities",
         "reads-global-env",
         "run-length-wrong",
+        "same-seed-each-episode",
         "signature-changed",
         "table-read-directly",
         "terminal-known-by-name",

@@ -175,7 +175,11 @@ def explain(results: Sequence[Result], diagnoser: Diagnoser, diagnosis: Diagnosi
                 "failing case. Run it, and compare each step with the working."
             )
         paragraphs.append("\n".join(filter(None, lines)))
-    elif not diagnosis.complete and not diagnosis.hypothesis and not any(c.seen for c in diagnosis.causes):
+    elif not (
+        diagnosis.complete
+        or diagnosis.hypothesis
+        or any(c.seen or c.result.is_right for c in diagnosis.causes)
+    ):
         paragraphs.append("Until that is fixed, the cases where it happens show no work, and earn nothing.")
     elif not diagnosis.complete:
         paragraphs.append(

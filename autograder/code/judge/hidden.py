@@ -123,7 +123,7 @@ class HiddenChecks:
     def _failed(self, check: Check, results: Sequence[Result], count: int) -> Check:
         smallest, tolerance = feedback.smallest_failure(results), self.rules.tolerance
         verdict: Verdict = "partial" if smallest.is_right else smallest.finding.verdict
-        passed = sum(result.is_right for result in results)
+        passed = sum(result.passes for result in results)
         lines = [f"{passed} of {count} cases pass. Your function {WHAT_HAPPENED[verdict]}."]
         if check.group == "properties":
             broken = _broken(self.sections[check.name].trials, results, tolerance)

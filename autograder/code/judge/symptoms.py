@@ -29,7 +29,7 @@ TELLING_ERRORS = {
     "reads-global-env": r"NameError: name 'env' ",
     "hardcoded-sizes": r"ValueError: cannot reshape array of size \d+ into shape \(\d+, ?\d+\)",
     "random-range-off-by-one": r"ValueError: (high <= 0|low >= high|empty range)",
-    "action-is-a-float": r"IndexError: only integers, slices|or slices, not [\w.]*float",
+    "action-is-a-float": r"IndexError: only integers, slices(?!.*\n\w+ holds the whole pair)|or slices, not [\w.]*float",
     "policy-read-as-probabilities": (
         r"(policy\w*\[\w+\]\[|enumerate\(\w*policy\w*\[|policy\w*\[\w+, ?\w+\]).*\n"
         r".*(invalid index to scalar|int\d*' object is not (iterable|subscriptable)|too many indices)"
@@ -55,7 +55,7 @@ PLAIN_ERRORS = {
     "table-used-as-a-number": (
         r"truth value of an array|setting an array element with a sequence|unhashable type"
         r"|unsupported operand .*'(list|tuple|dict|Counter)'|can't multiply sequence|can only concatenate"
-        r"|not supported between .*'(list|tuple|dict|Counter)'"
+        r"|not supported between .*'(list|tuple|dict|Counter)'|holds the whole pair"
     ),
     "shapes-mismatched": r"could not (be )?broadcast|not aligned|mismatch in its core dimension",
     "entry-not-there": r"KeyError|IndexError: .*out of (range|bounds)",

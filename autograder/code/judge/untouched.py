@@ -1,10 +1,11 @@
-"""A notebook's starter that nobody has touched is an exercise still to do, and not a wrong answer."""
+"""Whether a notebook's exercise is still to do, or is a wrong answer. Results alone can mislead either way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from autograder.base.marks import Check
 from autograder.code.calling.interface import split_name
+from autograder.code.judge.feedback import NO_WORK, listed
 from autograder.sandbox.intake import Upload
 from autograder.sandbox.intake.contents import defined_by
 from autograder.sandbox.protocol import NOTEBOOK_MARK
@@ -37,7 +38,30 @@ class Untouched:
         failed = {check.name for check in checks if check.verdict in _AS_A_STARTER_FAILS}
         scoreless = {check.name for check in checks if check.group == "visible" and not check.score}
         names = set(filter(is_untouched, failed & scoreless))
-        return [_not_written(c) if c.name in names and c.points and not c.score else c for c in checks]
+        return [
+            _not_written(c)
+            if c.name in names and c.points and not c.score
+            else self._if_written(c, is_untouched)
+            for c in checks
+        ]
+
+    def _if_written(self, check: Check, is_untouched: Callable[[str], bool]) -> Check:
+        """Code that reads another cell's variable in place of its own can give one result whatever it gets."""
+        if NO_WORK["placeholder"] not in check.feedback or is_untouched(check.name):
+            return check
+        from autograder.sandbox.intake.leftovers import leftovers_read
+
+        defined = split_name(check.name)[1]
+        codes = [self._code[file] for file in self._homes.get(defined, ()) if file in self._code]
+        read = [name for code in codes for name in leftovers_read(code, defined)]
+        if not read:
+            return check
+        advice = (
+            f"Whatever we pass in, the same result comes back. It reads {listed(read)} from another cell,\n"
+            "and not from its arguments. Did you mean one of its own variables?"
+        )
+        feedback = check.feedback.replace(NO_WORK["placeholder"], advice)
+        return check._replace(verdict="wrong_answer", feedback=feedback)
 
 
 def _not_written(check: Check) -> Check:

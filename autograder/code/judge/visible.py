@@ -192,7 +192,7 @@ class VisibleChecks:
             return self.knock_on(name)
         if faulty and not diagnosis.causes and not diagnosis.no_work and name not in inquiry.loans:
             return f"{name} relies on {listed(faulty)}, where checks fail too. Fix {faulty[0]} first."
-        count = f"{sum(r.is_right for r in results)} of {len(self.sections[name].cases)} visible cases pass."
+        count = f"{sum(r.passes for r in results)} of {len(self.sections[name].cases)} visible cases pass."
         text = feedback.explain(results, inquiry.diagnoser(name), diagnosis, self.rules.prices)
         paragraphs = [*self.on_loan(name), f"{count} {text}"]
         if diagnosis.helpers and name not in inquiry.loans:

@@ -43,14 +43,19 @@ def _takes_first(instructions: Sequence[Any], i: int) -> bool:
     return len(following) == 2 and following[0].argval == 0 and following[1].opname == "BINARY_SUBSCR"
 
 
+def _first_unpacked(body: Sequence[Any]) -> int:
+    """How many values it takes from a step, or 0. A later, other count is a fallback that steps again."""
+    uses = (rest[0] for rest in _after_calls(body, "step") if rest)
+    counts = (use.argval for use in uses if use.opname == "UNPACK_SEQUENCE")
+    return next((count for count in counts if count in (NEW, OLD)), 0)
+
+
 def _evidence(functions: Sequence[Any]) -> int | None:
     import dis  # Slow to import, and most assignments fix the convention.
 
     bodies = [list(dis.get_instructions(code)) for f in functions for code in _codes(f.__code__)]
-    uses = [rest[0] for body in bodies for rest in _after_calls(body, "step") if rest]
-    counts = {use.argval for use in uses if use.opname == "UNPACK_SEQUENCE"} & {NEW, OLD}
-    if counts:
-        return int(max(counts))
+    if count := max(map(_first_unpacked, bodies), default=0):
+        return count
     resetting = [body for body in bodies if any(_after_calls(body, "reset"))]
     if not resetting:
         return None

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
+from numbers import Real
 from typing import Any
 
-__all__ = ["dealer", "dealing", "playing", "visited"]
+__all__ = ["dealer", "dealing", "playing", "visited", "with_defaults"]
 
 STICK, HIT = 0, 1
 Episodes = Sequence[Sequence[Any]]
@@ -47,7 +48,21 @@ def visited(Q: Any, episodes: Episodes) -> Any:
     if not isinstance(Q, Mapping):
         return Q
     rows: dict[Any, dict[Any, Any]] = {}
+    default = _default(Q)
     for s, a, *_ in (step for episode in episodes for step in episode):
-        if (s, a) in Q or s in Q:
-            rows.setdefault(s, {})[a] = Q[s, a] if (s, a) in Q else Q[s][a]
+        if (s, a) in Q or isinstance(default, Real):
+            rows.setdefault(s, {})[a] = Q[s, a]
+        elif s in Q or default is not None:
+            rows.setdefault(s, {})[a] = Q[s][a]
     return rows
+
+
+def with_defaults(V: Any, episodes: Episodes) -> Any:
+    """A defaultdict need not store a visited state whose value is its default."""
+    if not isinstance(default := _default(V), Real):
+        return V
+    return {s: default for episode in episodes for s, *_ in episode} | V
+
+
+def _default(table: Any) -> Any:
+    return table.default_factory() if getattr(table, "default_factory", None) else None

@@ -59,6 +59,9 @@ class Environment:
         self._watched: tuple[Any, Any] | None = (
             None  # The generators' first states, and the student's module.
         )
+        self._seed: Any = None  # The latest, until a step is taken with it.
+        self._seeds: list[Any] = []
+        self._seeds_matter = False
         self.nS, self.nA = len(moves), len(moves[0])
         seed = f"{generators.standard().getstate()[1][:4]} {moves[0]}"
         self.observation_space, self.action_space = _Space(self.nS, seed), _Space(self.nA, seed)
@@ -85,6 +88,8 @@ class Environment:
 
     def reset(self, seed: Any = None, options: Any = None) -> Any:
         self._before_learning()
+        if seed is not None:
+            self.seed(seed)
         s, info = self._run.reset()
         # One too many is let through, so that the rest can still be judged.
         self._idling = self._is_spare = self._run.is_complete and self._spare_played <= self._spare > 0
@@ -94,6 +99,9 @@ class Environment:
 
     def step(self, action: Any) -> tuple[Any, ...]:
         self._before_learning()
+        if self._seed is not None:
+            self._seeds.append(self._seed)
+            self._seed = None
         s2, r, terminated, truncated, info = self._idle_step() if self._idling else self._run.step(action)
         truncated = truncated and not self._run.unflagged
         if self._values == 5:
@@ -118,7 +126,8 @@ class Environment:
         return ""
 
     def seed(self, seed: Any = None) -> None:
-        """Nothing here is random."""
+        """Nothing here is random, but in the world that this one stands for the seed may matter."""
+        self._seed = seed
 
     def close(self) -> None:
         """Nothing here is open."""
@@ -132,17 +141,19 @@ def environment(
     step_values: int = 5,
     any_first_values: bool = False,
     must_draw: Any = None,
+    seeds_matter: bool = False,
     **attributes: Any,
 ) -> Environment:
     """Its `step` gives Gymnasium's five values, Gym's four, three, or as many as `like` is written for.
 
     Spare episodes follow the world's own, for code that fails on a short run. They need a terminal state.
     With `any_first_values`, the loop's Q is set to 0 as it starts. `must_draw` is the student's module, if a
-    run without any random draw is a mistake.
+    run without any random draw is a mistake. With `seeds_matter`, so is one seed for all the episodes.
     """
     env = Environment(*world)
     env._zeroes_table = any_first_values
     env._watched = must_draw and (generators.states(), must_draw)
+    env._seeds_matter = seeds_matter
     env._spare = spare_episodes
     env._label = states
     env._values = step_values if like is None else conventions.step_values(like)
@@ -183,6 +194,8 @@ def recorded(env: Environment, result: Any) -> Any:
         return noted(run, "run-length-wrong", f"Your code played {count} than the episodes asked for.")
     if env._watched and not env.action_space.was_sampled and not generators.may_have_drawn(*env._watched):
         return noted(run, "epsilon-ignored", "It drew no random number, so it can never explore.")
+    if env._seeds_matter and len(env._seeds) > 1 and len(set(map(repr, env._seeds))) == 1:
+        return noted(run, "same-seed-each-episode", f"It seeded each episode with {env._seeds[0]!r}.")
     return run
 
 

@@ -26,6 +26,11 @@ TOLL = {
     "wall": {"go": [(1.0, "end", -3.0, True)], "hop": [(1.0, "end", 0.0, True)]},
     "end": {},
 }
+# Most policies earn nothing, so a first evaluation that gives only zeros must not end the loop.
+SPARSE = [
+    {"hall": {a: [(1.0, "end", prize * (a == paying), True)] for a in ("go", "hop", "run", "fly")}, "end": {}}
+    for paying, prize in (("hop", 1.0), ("run", 2.0), ("fly", 3.0), ("go", 4.0))
+]
 PIT = {
     "pit": {a: [(1.0, "pit", r, False)] for a, r in (("go", -9.25), ("hop", -8.0), ("run", -8.75))},
     "end": {},
@@ -95,6 +100,7 @@ POLICY_ITERATION = ALGORITHMS["policy_iteration"]._replace(
         (ROUNDABOUT, 0.8, 1e-6),
         (PIT, 0.9, 1e-6),
         (TOLL, 0.5, 1e-6),
+        *((P, 0.5, 1e-6) for P in SPARSE),
     ]
 )
 Q_VALUES = Algorithm(

@@ -69,7 +69,23 @@ def summary(error: BaseException) -> str:
 
 
 def exception(error: BaseException, sources: Mapping[str, SourceFile]) -> str:
-    return f"{student_lines(frames_of(error), sources)}\n{summary(error)}".lstrip("\n")
+    lines = student_lines(frames_of(error), sources), summary(error), _pair_as_index(error, sources)
+    return "\n".join(filter(None, lines))
+
+
+def _pair_as_index(error: BaseException, sources: Mapping[str, SourceFile]) -> str:
+    """numpy has the same words for every index of the wrong type, so we look at the line's variables."""
+    link = error.__traceback__
+    while link and link.tb_next:
+        link = link.tb_next
+    source = sources.get(link.tb_frame.f_code.co_filename) if link else None
+    if not link or not source or type(error) is not IndexError:
+        return ""
+    for name in re.findall(r"\w+", source.line(link.tb_lineno or 0)):
+        value = link.tb_frame.f_locals.get(name)
+        if type(value) is tuple and list(map(type, value)) == [int, dict]:
+            return f"{name} holds the whole pair (state, info) that reset gives."
+    return ""
 
 
 def unreadable(source: SourceFile, error: Exception) -> str:

@@ -9,6 +9,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from autograder.sandbox.protocol import NOTEBOOK_MARK, PYTHON_2_PRINT
+from autograder.sandbox.worker.showing import excuse_showing
 
 _ANNOTATIONS = __future__.annotations.compiler_flag
 _CELL_HEADING = re.compile(rb"# %% (.+, cell \d+)")  # Written by autograder.sandbox.intake.notebook.
@@ -58,6 +59,7 @@ class SourceFile:
 
     def statements(self, as_main: bool) -> list[Statement]:
         tree: Any = compile(self._bytes, self.path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        excuse_showing(tree)
         statements, flags = [], 0
         for node in _separately(tree.body, as_main):
             statements.append(Statement(node, self._compile(node, flags)))

@@ -46,7 +46,7 @@ def agent(name: str, loop: str, table: str, settings: str = SETTINGS, **changes:
         f"agent = {name}()\nagent.agent_init(agent_info)\n"
         f"run(agent, env, episodes)  # As RL-Glue does.\nagent.{table}",
         {"env": "environment(env)", "agent_info": f"info(env, {settings})"},
-        "recorded(env, result)",
+        f"breaking_ties(recorded(env, result), {name}, agent_info)",
         shared=["agent_info"],
     )
     return Function(name, adapted(textbook.ALGORITHMS[loop], **changes), [call])
@@ -68,7 +68,7 @@ COURSE = Course(
                     "for _ in range(steps):\n    arm = agent.agent_step(env(arm), 0)\n"
                     "agent.q_values",
                     {"env": "environment(pull)"},
-                    "recorded(env, result)",
+                    "breaking_ties(recorded(env, result), EpsilonGreedyAgent, {'num_actions': env.nA})",
                 )
             ],
         ),

@@ -64,7 +64,7 @@ COURSE = Course(
                         "policy": "playing(episodes, like=getattr(student, 'sample_policy', None))",
                         "env": "environment(**dealing(episodes), like=student.mc_prediction)",
                     },
-                    "item(result, 0)",
+                    "with_defaults(item(result, 0), episodes)",
                     shared=["env"],
                 )
             ],

@@ -31,7 +31,7 @@ def on_the_lake(
     loop = Loop(definition, lake_plans, tables.split(), readings, starting_table=True, max_steps=True)
     algorithm = loop_algorithm(loop._replace(further=["desc"]), doc)
     given = {variable: text for variable, text in GIVEN.items() if variable in algorithm.parameters}
-    given["env"] = f"environment(env, like=student.{name}, **lake_map(desc))"
+    given["env"] = f"environment(env, like=student.{name}, seeds_matter=True, **lake_map(desc))"
     return Function(name, algorithm, [Call(f"{name}(env, {arguments})", given, "recorded(env, result)")])
 
 

@@ -26,19 +26,32 @@ BEST = "QLearningAgent.get_best_action"
 LINEAR = WORLDS._replace(accepts=lambda case: 0 < case["discount"] < 1)
 GREEDY = coding.ALGORITHMS["greedy_policy"]
 IN_EACH_STATE = "{{s: {} for s in P}}"
+# The course's own test has no terminal state, so a policy may hold None there, an empty string or nothing.
+POLICIES = (
+    "{s: policy.get(s) for s in P}",
+    "{s: policy[s] if P[s] else '' for s in P}",
+    "but_terminals(policy, P)",
+)
 
 
-def planner(name: str, algorithm: Algorithm, arguments: str, code: str = "{}", **given: str) -> Function:
+def planner(name: str, algorithm: Algorithm, arguments: str, code: str = "{}") -> Function:
     read = {"pair": "leading(result, 2)", "values": "item(result, 0)"}.get(algorithm.shape, "result")
-    call = Call(code.format(f"{name}(mdp, {arguments})"), {"mdp": "MDP(P)", **given}, read, shared=["mdp"])
+    if name in ("compute_new_policy", "policy_iteration"):
+        read = f"but_terminals({read}, P)"
+    call = Call(code.format(f"{name}(mdp, {arguments})"), {"mdp": "MDP(P)"}, read, shared=["mdp"])
+    if "policy" in algorithm.parameters:
+        usual, *others = ({"policy": text} for text in POLICIES)
+        call = call._replace(given={**call.given, **usual}, otherwise=others)
     return Function(name, algorithm, [call], setting=WORLDS)
 
 
 def method(name: str, algorithm: Algorithm, code: str, *rests_on: str) -> Function:
     Q = "Q" if "Q" in algorithm.parameters else "{0: q}"
     rates = "".join(f", {x}={x}" for x in ("alpha", "epsilon", "gamma") if x in algorithm.parameters)
-    made = f"agent = made({name.partition('.')[0]}, env, {Q}{rates})  # By its set_qvalue.\n"
-    call = Call(made + code, {"env": f"blank(1, len(all_actions({Q})))"})
+    owner, _, called = name.partition(".")
+    made = f"agent = made({owner}, env, {Q}{rates})  # By its set_qvalue.\n"
+    read = "result" if called == "update" else f"with_no_actions(result, {owner}, {called!r})"
+    call = Call(made + code, {"env": f"blank(1, len(all_actions({Q})))"}, read)
     one = "one action" if algorithm.shape in ("policy", "probabilities") else "one number"
     setting = acting.sampling(TABLES, 3, 1) if algorithm.sampled else TABLES
     return Function(name, algorithm._replace(returns=one), [call], 5, setting, rests_on)
@@ -61,7 +74,6 @@ COURSE = Course(
             "compute_vpi",
             planning.with_own_tolerance(coding.ALGORITHMS["policy_evaluation"]),
             "policy, gamma",
-            policy="{s: policy.get(s) for s in P}",
         )._replace(setting=LINEAR),
         planner("compute_new_policy", GREEDY, "V, gamma"),
         planner(

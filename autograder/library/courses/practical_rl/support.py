@@ -4,6 +4,8 @@ import math
 from inspect import signature
 from typing import Any
 
+from autograder.code.calling.noting import noted
+
 
 class MDP:
     """The course's own interface. P[s][a] lists (p, s2, r, done), with no successor twice."""
@@ -35,10 +37,32 @@ class MDP:
         return self._initial_state
 
 
+def but_terminals(result: Any, P: Any) -> Any:
+    """A policy, or (V, policy), without what the policy holds for terminal states."""
+    if isinstance(result, tuple) and len(result) == 2:
+        return result[0], but_terminals(result[1], P)
+    return {s: a for s, a in result.items() if P.get(s) != {}} if isinstance(result, dict) else result
+
+
+def _takes_env(Agent: Any) -> bool:
+    return "env" in signature(Agent.__mro__[0]).parameters  # The class itself may come wrapped.
+
+
+def with_no_actions(result: Any, Agent: Any, method: str) -> Any:
+    """The starter provides for a state without legal actions, in the editions that can have one."""
+    for epsilon in () if _takes_env(Agent) else (0.0, 1.0):
+        agent = Agent(0.5, epsilon, 0.5, lambda state: [])
+        try:
+            getattr(agent, method)(0)
+        except Exception as error:
+            message = f"In a state with no legal actions, {method} raised {error!r}."
+            return noted(result, "no-actions-crash", message)
+    return result
+
+
 def made(Agent: Any, env: Any, Q: Any, alpha: float = 0.5, epsilon: float = 0.25, gamma: float = 0.5) -> Any:
     """A value of 0 is left unset, as that of an untried action is."""
-    takes_env = "env" in signature(Agent.__mro__[0]).parameters  # The class itself may come wrapped.
-    agent = Agent(alpha, epsilon, gamma, env if takes_env else lambda state: range(env.nA))
+    agent = Agent(alpha, epsilon, gamma, env if _takes_env(Agent) else lambda state: range(env.nA))
     for s, row in Q.items():
         for a in filter(row.get, row):
             agent.set_qvalue(s, a, row[a])

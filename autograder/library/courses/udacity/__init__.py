@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.authoring.code import Algorithm, Call, Course, Function
 from autograder.library import coding, textbook
 from autograder.library.coding import agents
+from autograder.library.courses.udacity.lending import evaluated
 from autograder.library.pieces import blackjack, notebooks, planning, through
 
 HERE = Path(__file__).parent
@@ -45,7 +46,7 @@ COURSE = Course(
             "policy_evaluation",
             textbook.ALGORITHMS["stochastic_policy_evaluation"],
             "policy, gamma=gamma, theta=tol",
-        ),
+        )._replace(lends=evaluated),
         planner("q_from_v", planning.Q_VALUES, "V, s, gamma=gamma", "[{} for s in range(env.nS)]"),
         planner("policy_improvement", coding.ALGORITHMS["greedy_policy"], "V, gamma=gamma"),
         planner("policy_iteration", planning.POLICY_ITERATION, "gamma=gamma, theta=tol"),
@@ -92,5 +93,6 @@ COURSE = Course(
         ("in_place_reversed", "beginner_lists"),
     ),
     stand_ins=dict.fromkeys((*notebooks.GYM, "check_test", "plot_utils", "frozenlake")),
+    support=HERE / "support.py",
     shapes=[notebooks.DEALING],
 )

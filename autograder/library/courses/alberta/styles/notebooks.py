@@ -27,13 +27,18 @@ def bellman_optimality_update(env, V, s, gamma):
     V[s] = ours.bellman_sweep(_table(env), dict(enumerate(V)), gamma)[s]
 
 
+def _action(row, epsilon):
+    """Shuffled, so that ties go at random."""
+    return book.epsilon_greedy_action(dict(random.sample(list(row.items()), len(row))), epsilon)
+
+
 class EpsilonGreedyAgent(main_agent.Agent):
     def agent_step(self, reward, observation):
         a = self.last_action
         self.arm_count[a] += 1
         Q = {0: {a: self.q_values[a]}}
         self.q_values[a] = ours.q_learning_update(Q, 0, a, reward, 0, True, 1 / self.arm_count[a], 0)
-        self.last_action = book.epsilon_greedy_action(dict(enumerate(self.q_values)), self.epsilon)
+        self.last_action = _action(dict(enumerate(self.q_values)), self.epsilon)
         return self.last_action
 
 
@@ -46,7 +51,7 @@ class _Stepped:
         self.q = self.q_values = {s: dict.fromkeys(range(info["num_actions"]), 0.0) for s in rows}
 
     def agent_start(self, s):
-        self.s, self.a = s, self.q and book.epsilon_greedy_action(self.q[s], self.info["epsilon"])
+        self.s, self.a = s, self.q and _action(self.q[s], self.info["epsilon"])
         return self.a
 
     def agent_step(self, r, s2):

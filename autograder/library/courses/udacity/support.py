@@ -1,0 +1,20 @@
+"""The stand-in for a faulty helper of udacity. It runs in the student's process."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
+
+from autograder.code.calling.fitting import parameter_names
+
+
+def _evaluation(student: Any, case: Any, ask: Any) -> Iterator[tuple[Any, str, Any]]:
+    def policy_evaluation(env: Any, policy: Any, gamma: float = 1, theta: float = 1e-8) -> Any:
+        array = import_module("numpy").array
+        return array(ask(array(policy, float).tolist(), float(gamma), float(theta)))
+
+    # Ours could not take the calls that are meant for another signature.
+    if parameter_names(getattr(student, "policy_evaluation", None)) == parameter_names(policy_evaluation):
+        yield student, "policy_evaluation", policy_evaluation
+
+
+STAND_INS = {"policy_evaluation": _evaluation}
