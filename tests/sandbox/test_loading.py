@@ -1,8 +1,12 @@
 """Top-level code may fail or never end. The note names its line, and the functions are still graded."""
 
+import ast
+
+import numpy as np
 import pytest
 
 from autograder.sandbox import loading
+from autograder.sandbox.worker.showing import excuse_showing
 from tests.sandbox.helpers import BOTH, LINEAR_Q, ONE, Q_VALUE, RIGHT, grade, grade_code, solution, write
 
 SKIPPED = "we skipped this top-level statement, because it"
@@ -133,3 +137,38 @@ def test_a_helper_that_does_not_compile_is_named(tmp_path):
     seen = grade(write(tmp_path, {"solution.py": solution(top="import plots"), "plots.py": "\nx = = 1"}))
     assert seen.score == BOTH
     assert "plots.py, line 2: SyntaxError" in seen.text
+
+
+def after_showing(line, top=""):
+    """What a function returns that has this line, or the type of its error."""
+    tree = ast.parse(f"{top}\ndef f(V, env, s):\n    {line}\n    return 'went on'")
+    excuse_showing(tree)
+    exec(compile(tree, "student.py", "exec"), names := {"np": np})
+    try:
+        return names["f"](np.zeros(3), object(), 7)
+    except Exception as error:
+        return type(error)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["print(V.reshape(4, 4))", "print(np.reshape(V, env.shape))", "if s: print(f'{round(V[15], 2)}')"],
+)
+def test_a_print_may_be_written_for_the_courses_own_world(line):
+    assert after_showing(line) == "went on"
+
+
+@pytest.mark.parametrize(
+    ("line", "top", "error"),
+    [
+        ("print(V[s])", "", IndexError),
+        ("print(max([]), V[0])", "", ValueError),
+        ("print(W.reshape(4, 4))", "", NameError),
+        ("print(update(V)[0])", "def update(V): V[9] = 1", IndexError),
+        ("print(V.put(9, 1), V[0])", "", IndexError),
+        ("print(best := V[15])", "", IndexError),
+        ("display(V[15])", "def display(x): pass", IndexError),
+    ],
+)
+def test_a_print_that_does_work_or_fails_in_any_world_still_fails(line, top, error):
+    assert after_showing(line, top) is error

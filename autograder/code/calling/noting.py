@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.code.calling.models import gym_table
 
-__all__ = ["noted", "unless_handed_over"]
+__all__ = ["noted", "unless_handed_over", "unless_raising"]
 
 HANDED_OVER = "whole-problem-handed-over"
 
@@ -42,6 +42,15 @@ class Noted:
 
 def noted(result: Any, mistake: str, message: str) -> Any:
     return {Noted.KEY: [result, mistake, message]}
+
+
+def unless_raising(result: Any, call: Callable[[], Any], mistake: str, situation: str) -> Any:
+    """For a situation that no case has, and that the code need only get through."""
+    try:
+        call()
+    except Exception as error:
+        return noted(result, mistake, f"{situation}, it raised {error!r}.")
+    return result
 
 
 class _Log:

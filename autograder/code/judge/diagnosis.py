@@ -81,7 +81,8 @@ class Diagnoser(NamedTuple):
         shown: dict[str, Cause] = {}
         for result, content in zip(results, contents):
             for name in content.finding.mistakes:
-                shown.setdefault(name, Cause((name,), result))
+                if name not in diagnosis.names:  # A mistake that shows in two ways is paid for once.
+                    shown.setdefault(name, Cause((name,), result))
         return diagnosis._replace(causes=(*shown.values(), *diagnosis.causes))
 
     def _explained(

@@ -29,7 +29,9 @@ TELLING_ERRORS = {
     "reads-global-env": r"NameError: name 'env' ",
     "hardcoded-sizes": r"ValueError: cannot reshape array of size \d+ into shape \(\d+, ?\d+\)",
     "random-range-off-by-one": r"ValueError: (high <= 0|low >= high|empty range)",
-    "action-is-a-float": r"IndexError: only integers, slices(?!.*\n\w+ holds the whole pair)|or slices, not [\w.]*float",
+    "action-is-a-float": (
+        r"IndexError: only integers, slices(?!.*\n\w+ holds the whole pair)|or slices, not [\w.]*float"
+    ),
     "policy-read-as-probabilities": (
         r"(policy\w*\[\w+\]\[|enumerate\(\w*policy\w*\[|policy\w*\[\w+, ?\w+\]).*\n"
         r".*(invalid index to scalar|int\d*' object is not (iterable|subscriptable)|too many indices)"
@@ -72,9 +74,9 @@ def _repairs(shape: Shape, value: Any) -> Iterator[tuple[str, Any]]:
     elif is_pair and len(value) > 2:
         yield "extra-return-value", value[:2]
     if shape == "pair" and len(value) == 2 and (policy := _best_of_rows(value[1])):
-        yield "values-in-place-of-actions", (value[0], policy)
+        yield _kind_of_rows(value[1]), (value[0], policy)
     elif shape == "policy" and (policy := _best_of_rows(value)):
-        yield "values-in-place-of-actions", policy
+        yield _kind_of_rows(value), policy
     elif not is_pair and isinstance(value, tuple) and len(value) > 1:
         yield "extra-return-value", value[0]
 
@@ -85,6 +87,11 @@ def _best_of_rows(table: Any) -> list[int]:
         return []
     is_numeric = all(type(x) is float for row in table for x in row)
     return [row.index(max(row)) for row in table] if is_numeric else []
+
+
+def _kind_of_rows(table: list[list[float]]) -> str:
+    """Rows of zeros are what a starter sets up, and not action values."""
+    return "values-in-place-of-actions" if any(map(any, table)) else "policy-never-extracted"
 
 
 def repaired(shape: Shape, result: Result, tolerance: float) -> Result:

@@ -1,4 +1,4 @@
-"""Whether a notebook's exercise is still to do, or is a wrong answer. Results alone can mislead either way."""
+"""Whether a notebook's exercise is still to do, or is wrong. Results alone can mislead either way."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -46,7 +46,7 @@ class Untouched:
         ]
 
     def _if_written(self, check: Check, is_untouched: Callable[[str], bool]) -> Check:
-        """Code that reads another cell's variable in place of its own can give one result whatever it gets."""
+        """Code that reads another cell's variable for its own can give one result whatever it gets."""
         if NO_WORK["placeholder"] not in check.feedback or is_untouched(check.name):
             return check
         from autograder.sandbox.intake.leftovers import leftovers_read

@@ -50,7 +50,7 @@ def visited(Q: Any, episodes: Episodes) -> Any:
     rows: dict[Any, dict[Any, Any]] = {}
     default = _default(Q)
     for s, a, *_ in (step for episode in episodes for step in episode):
-        if (s, a) in Q or isinstance(default, Real):
+        if (s, a) in Q or (s not in Q and isinstance(default, Real)):
             rows.setdefault(s, {})[a] = Q[s, a]
         elif s in Q or default is not None:
             rows.setdefault(s, {})[a] = Q[s][a]

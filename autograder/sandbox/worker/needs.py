@@ -9,7 +9,8 @@ import builtins
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
-from autograder.sandbox.worker.source import Statement, walk
+from autograder.sandbox.worker.source import Statement
+from autograder.sandbox.worker.syntax import walk
 
 _BUILT_IN = frozenset(dir(builtins))
 

@@ -1,4 +1,4 @@
-"""One of the student's files, compiled a top-level statement at a time. Its text is never rewritten."""
+"""One of the student's files, compiled a top-level statement at a time. Its lines keep their numbers."""
 
 import __future__
 
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from autograder.sandbox.protocol import NOTEBOOK_MARK, PYTHON_2_PRINT
 from autograder.sandbox.worker.showing import excuse_showing
+from autograder.sandbox.worker.syntax import walk
 
 _ANNOTATIONS = __future__.annotations.compiler_flag
 _CELL_HEADING = re.compile(rb"# %% (.+, cell \d+)")  # Written by autograder.sandbox.intake.notebook.
@@ -99,17 +100,6 @@ def _separately(nodes: list[Any], as_main: bool) -> Iterator[Any]:
                 yield from _separately(node.body, as_main)
             case _:
                 yield node
-
-
-def walk(root: Any) -> Iterator[Any]:
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, list):
-            pending += node
-        elif isinstance(node, _ast.AST):
-            yield node
-            pending += [getattr(node, field, None) for field in node._fields]
 
 
 def _names(code: CodeType) -> Iterator[str]:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from autograder.code.replay.conventions import NEW, OLD, step_values
+from autograder.code.replay.dealing import visited, with_defaults
 from autograder.code.replay.environment import cleared, environment, hands, recorded, table_in
 from autograder.code.replay.world import EpisodeOver, NoSuchAction, TooManySteps, World, steps_of, unfinished
 
@@ -86,3 +87,36 @@ def test_an_agents_table_is_found_by_its_shape_and_then_its_name():
     assert table_in(SimpleNamespace(values=[[1, 2], [3, 4]]), env) == [[1, 2], [3, 4]]
     with pytest.raises(LookupError):
         table_in(SimpleNamespace(), env)
+
+
+def test_a_fallback_for_the_other_convention_does_not_decide_it():
+    def play(env):
+        try:
+            _, _, _, _ = env.step(0)
+        except ValueError:
+            _, _, _, _, _ = env.step(0)
+
+    assert step_values(play) == OLD
+
+
+@pytest.mark.parametrize(("seeds", "is_noted"), [((0, 0), True), ((0, 1), False), ((0, None), False)])
+def test_one_seed_for_every_episode_is_noted(seeds, is_noted):
+    env = environment(WORLD, seeds_matter=True)
+    env.reset(seed=0)  # Seeding once before the episodes is right.
+    for seed, actions in zip(seeds, ([1, 1, 1], [0]), strict=True):
+        env.reset(seed=seed)
+        for a in actions:
+            env.step(a)
+    assert ("same-seed-each-episode" in str(recorded(env, None))) == is_noted
+
+
+def test_a_defaultdict_may_leave_out_what_equals_its_default():
+    hand = [("s", 1, 0.0), ("t", 0, 0.0)]
+    for Q in (
+        defaultdict(lambda: [0, 0], {"s": [9, 2]}),
+        defaultdict(float, {("s", 1): 2}),
+        defaultdict(float, {"s": [9, 2]}),
+    ):
+        assert visited(Q, [hand]) == {"s": {1: 2}, "t": {0: 0}}
+    assert visited({"s": [9, 2]}, [hand]) == {"s": {1: 2}}
+    assert with_defaults(defaultdict(float, {"s": 2}), [hand]) == {"s": 2, "t": 0}

@@ -71,3 +71,11 @@ def test_a_typed_in_range_of_actions_does_not_cost_dyna_its_marks(actions):
     files = adapter_with("cs7646", chooses.format("self.rar"), explores + chooses.format(0))
     assert graded(files, "cs7646", "QLearner").score < 15
     assert graded(files, "cs7646", "QLearner.dyna").score == 5
+
+
+def test_the_pair_from_reset_used_as_a_state_is_not_called_a_float():
+    source = (
+        "def train(env, Q, **rates):\n    s = env.reset()\n    _, _, _, _, _ = env.step(Q[s, :].argmax())"
+    )
+    check = graded({"3-q_learning.py": source}, "holberton", "train").checks[0]
+    assert check.mistakes == ("table-used-as-a-number",) and "s holds the whole pair" in check.feedback

@@ -274,3 +274,92 @@ def test_a_fault_is_not_blamed_on_another_notebooks_copy_of_a_helper():
     files = {"SARSA.ipynb": notebook(text, wrong), **modules}
     grade = graded(files, "dennybritz", "make_epsilon_greedy_policy", "sarsa")
     assert not any("relies on" in check.feedback for check in grade.checks)
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "[policy[s] + '' for s in policy if mdp.is_terminal(s)]",
+        "[mdp.get_next_states(s, a) for s, a in policy.items()]",
+    ],
+    ids=["an empty string", "no entry"],
+)
+def test_a_policy_may_hold_anything_at_a_terminal(check):
+    cell = (
+        "right = compute_vpi\n"
+        f"def compute_vpi(mdp, policy, gamma):\n    {check}\n    return right(mdp, policy, gamma)"
+    )
+    grade = in_a_notebook("practical_rl", "compute_vpi", cell)
+    assert grade.score == grade.points, grade.checks[0].feedback
+
+
+@pytest.mark.parametrize(
+    ("course", "function", "cell", "mistake"),
+    [
+        (
+            "alberta",
+            "EpsilonGreedyAgent",
+            "def _action(row, epsilon):\n"
+            "    return random.choice([*row]) if random.random() < epsilon else max(row, key=row.get)",
+            "ties-not-random",
+        ),
+        (
+            "practical_rl",
+            "QLearningAgent.get_best_action",
+            "class QLearningAgent(QLearningAgent):\n"
+            "    def __init__(self, alpha, epsilon, discount, legal):\n"
+            "        self.Q, self.legal = defaultdict(lambda: defaultdict(float)), legal\n"
+            "    def get_best_action(self, s): return max(self.legal(s), key=self.Q[s].__getitem__)",
+            "no-actions-crash",
+        ),
+    ],
+    ids=["ties", "no legal actions"],
+)
+def test_what_a_starter_asks_for_beside_the_result_is_a_slip(course, function, cell, mistake):
+    grade = in_a_notebook(course, function, cell)
+    assert (grade.score, grade.checks[0].mistakes) == (4, (mistake,))
+    passed, _, count, *_ = grade.checks[0].feedback.split()
+    assert int(passed) < int(count)
+
+
+def test_policy_iteration_may_not_stop_because_its_first_values_are_zero():
+    cell = (
+        "right = policy_iteration\n"
+        "def policy_iteration(mdp, gamma, num_iter, min_difference):\n"
+        "    first = {s: a for s in mdp.get_all_states() for a in mdp.get_possible_actions(s)[:1]}\n"
+        "    V, (best, policy) = compute_vpi(mdp, first, gamma), right(mdp, None, gamma, 0, min_difference)\n"
+        "    return best if any(V.values()) else V, policy"
+    )
+    grade = in_a_notebook("practical_rl", "policy_iteration", cell)
+    assert grade.score < grade.points and "'hall'" in grade.checks[0].feedback
+
+
+def test_a_policy_left_as_zeros_is_not_called_action_values():
+    cell = (
+        "right = value_iteration\n"
+        "def value_iteration(env, theta, discount_factor):\n"
+        "    return [[0.0] * env.nA] * env.nS, right(env, theta, discount_factor)[1]"
+    )
+    grade = in_a_notebook("dennybritz", "value_iteration", cell)
+    assert (grade.score, grade.checks[0].mistakes) == (2, ("policy-never-extracted",))
+
+
+def test_code_that_reads_another_cells_variable_is_wrong_and_not_unwritten():
+    cells = "rewards = [0.0, 0.0]", "def get_action_value(mdp, V, s, a, gamma): return sum(rewards) * gamma"
+    check = graded({"vi.ipynb": notebook(*cells)}, "practical_rl", "get_action_value").checks[0]
+    assert check.verdict == "wrong_answer" and "It reads rewards from another cell" in check.feedback
+
+
+def test_a_faulty_policy_evaluation_costs_its_caller_nothing():
+    cell = (
+        "right, solved = policy_evaluation, policy_iteration\n"
+        "def policy_evaluation(env, policy, gamma=1, theta=1e-8):\n"
+        "    return right(env, policy, gamma, theta) ** 2 + 1\n"
+        "def policy_iteration(env, gamma=1, theta=1e-8):\n"
+        "    policy = solved(env, gamma, theta)[0]\n"
+        "    return policy, policy_evaluation(env, policy, gamma, theta)"
+    )
+    text, modules = adapter("udacity")
+    files = {"dp.ipynb": notebook(text, cell), **modules}
+    grade = graded(files, "udacity", "policy_evaluation", "policy_iteration")
+    assert {check.name for check in grade.checks if check.score < check.points} == {"policy_evaluation"}

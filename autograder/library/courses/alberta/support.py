@@ -1,12 +1,8 @@
 """Helpers for the calls of alberta. They run in the student's process."""
 
 import random
-from contextlib import suppress
 from importlib import import_module
 from typing import Any
-
-from autograder.code.calling.demands import TIED_RUNS, never_varies
-from autograder.code.calling.noting import noted
 
 
 class ParkingWorld:
@@ -29,15 +25,3 @@ def info(env: Any, **settings: float) -> dict[str, Any]:
 
 def prediction_info(V: Any, **settings: float) -> dict[str, Any]:
     return {"policy": import_module("numpy").full((len(V), 4), 0.25), **settings, **_seeds()}
-
-
-def breaking_ties(result: Any, Agent: Any, agent_info: Any) -> Any:
-    """The course asks for its own argmax, which draws among ties. With no reward, every action stays tied."""
-    with suppress(Exception):
-        agent = Agent()
-        agent.agent_init(agent_info | {"epsilon": 0.0, "planning_steps": 0})
-        agent.agent_start(0)
-        if agent_info["num_actions"] > 1 and never_varies(lambda: agent.agent_step(0.0, 0)):
-            message = f"With every action tied and no exploring, it chose the same one {TIED_RUNS} times."
-            return noted(result, "ties-not-random", message)
-    return result

@@ -32,6 +32,7 @@ POLICIES = (
     "{s: policy[s] if P[s] else '' for s in P}",
     "but_terminals(policy, P)",
 )
+NO_ACTIONS = "no-actions-crash", "In a state with no legal actions"
 
 
 def planner(name: str, algorithm: Algorithm, arguments: str, code: str = "{}") -> Function:
@@ -50,7 +51,8 @@ def method(name: str, algorithm: Algorithm, code: str, *rests_on: str) -> Functi
     rates = "".join(f", {x}={x}" for x in ("alpha", "epsilon", "gamma") if x in algorithm.parameters)
     owner, _, called = name.partition(".")
     made = f"agent = made({owner}, env, {Q}{rates})  # By its set_qvalue.\n"
-    read = "result" if called == "update" else f"with_no_actions(result, {owner}, {called!r})"
+    probe = f"lambda: with_no_actions({owner}, {called!r})"
+    read = "result" if called == "update" else f"unless_raising(result, {probe}, *{NO_ACTIONS})"
     call = Call(made + code, {"env": f"blank(1, len(all_actions({Q})))"}, read)
     one = "one action" if algorithm.shape in ("policy", "probabilities") else "one number"
     setting = acting.sampling(TABLES, 3, 1) if algorithm.sampled else TABLES
@@ -121,5 +123,6 @@ COURSE = Course(
     ),
     stand_ins=dict.fromkeys(("gym", "gymnasium", "mdp", "pandas", "submit", "grading")),
     support=HERE / "support.py",
+    shapes=["autograder.code.calling.noting"],
     first_counts=True,
 )

@@ -4,8 +4,6 @@ import math
 from inspect import signature
 from typing import Any
 
-from autograder.code.calling.noting import noted
-
 
 class MDP:
     """The course's own interface. P[s][a] lists (p, s2, r, done), with no successor twice."""
@@ -48,16 +46,10 @@ def _takes_env(Agent: Any) -> bool:
     return "env" in signature(Agent.__mro__[0]).parameters  # The class itself may come wrapped.
 
 
-def with_no_actions(result: Any, Agent: Any, method: str) -> Any:
+def with_no_actions(Agent: Any, method: str) -> None:
     """The starter provides for a state without legal actions, in the editions that can have one."""
     for epsilon in () if _takes_env(Agent) else (0.0, 1.0):
-        agent = Agent(0.5, epsilon, 0.5, lambda state: [])
-        try:
-            getattr(agent, method)(0)
-        except Exception as error:
-            message = f"In a state with no legal actions, {method} raised {error!r}."
-            return noted(result, "no-actions-crash", message)
-    return result
+        getattr(Agent(0.5, epsilon, 0.5, lambda state: [] if state == 1 else [0, 1]), method)(1)
 
 
 def made(Agent: Any, env: Any, Q: Any, alpha: float = 0.5, epsilon: float = 0.25, gamma: float = 0.5) -> Any:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from importlib import import_module
+from inspect import signature
 from typing import Any
-
-from autograder.code.calling.fitting import parameter_names
 
 
 def _evaluation(student: Any, case: Any, ask: Any) -> Iterator[tuple[Any, str, Any]]:
@@ -12,8 +11,9 @@ def _evaluation(student: Any, case: Any, ask: Any) -> Iterator[tuple[Any, str, A
         array = import_module("numpy").array
         return array(ask(array(policy, float).tolist(), float(gamma), float(theta)))
 
+    theirs: Any = getattr(student, "policy_evaluation", None)
     # Ours could not take the calls that are meant for another signature.
-    if parameter_names(getattr(student, "policy_evaluation", None)) == parameter_names(policy_evaluation):
+    if callable(theirs) and list(signature(theirs).parameters) == ["env", "policy", "gamma", "theta"]:
         yield student, "policy_evaluation", policy_evaluation
 
 
