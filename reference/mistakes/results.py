@@ -113,6 +113,18 @@ MISTAKES = (
         slip=True,
     ),
     Mistake(
+        "no-action-chosen",
+        "In some state the policy gives every action a probability of 0.",
+        "Is there a way through your code on which no action is written into the state's row?",
+        slip=True,
+    ),
+    Mistake(
+        "steps-past-terminal",
+        "The loop takes another step after the episode has reached a terminal state.",
+        "Where do you test whether the episode is done: before the next step, or after it?",
+        slip=True,
+    ),
+    Mistake(
         "variable-not-set",
         "A variable is read on a path where nothing has been assigned to it.",
         "What does it hold if the loop or the branch that sets it never runs?",

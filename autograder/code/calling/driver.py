@@ -21,7 +21,8 @@ _homes: dict[str, list[str]] = {}  # The files in which each name is the exercis
 
 
 def prepare(interface: Interface, **further_helpers: Any) -> None:
-    _supply(interface.stand_ins)
+    real = {package.lower() for package in interface.packages}
+    _supply({name: text for name, text in interface.stand_ins.items() if name.partition(".")[0] not in real})
     _targets.update(interface.targets)
     for file, names in interface.files.items():
         for name in names:

@@ -31,7 +31,7 @@ class Diagnosis(NamedTuple):
     helpers: tuple[str, ...] = ()  # Graded functions whose faults come through it.
     hypothesis: Hypothesis = ()  # What reproduces its results, the helpers' part included.
     complete: bool = False
-    excused: tuple[str, ...] = ()  # Mistakes that show in it, and that a helper pays for.
+    excused: tuple[str, ...] = ()  # Mistakes that show in it, and that a helper or a cause pays for.
     no_work: Literal["", "placeholder", "constant", "input"] = ""  # What it returns in place of any.
 
     @property
@@ -83,6 +83,8 @@ class Diagnoser(NamedTuple):
             for name in content.finding.mistakes:
                 if name not in diagnosis.names:  # A mistake that shows in two ways is paid for once.
                     shown.setdefault(name, Cause((name,), result))
+        if diagnosis.hypothesis and diagnosis.causes and shown.pop(symptoms.NO_ACTION, None):
+            diagnosis = diagnosis._replace(excused=(symptoms.NO_ACTION,))  # We know why it chose none.
         return diagnosis._replace(causes=(*shown.values(), *diagnosis.causes))
 
     def _explained(

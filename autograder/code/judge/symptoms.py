@@ -13,7 +13,9 @@ NO_TERMINAL = "no terminal state is involved"
 FOUR_ACTIONS = "every state has four actions or more"
 # Mistakes that show as a crash, each with the condition under which the code is right.
 CRASHES = {"crash-at-terminals": NO_TERMINAL, "hardcoded-sizes": FOUR_ACTIONS}
+NO_ACTION = "no-action-chosen"
 REPAIRED = (
+    NO_ACTION,
     "results-swapped",
     "extra-return-value",
     "values-in-place-of-actions",
@@ -21,9 +23,10 @@ REPAIRED = (
 LOOKUP_ERRORS = ("KeyError", "IndexError")
 ENOUGH_CASES = 3
 NEARLY_ALL = 0.9
-# Errors whose own words say what is wrong. Only our environments raise the first three.
+# Errors whose own words say what is wrong. Only our environments raise the first four.
 TELLING_ERRORS = {
     "env-not-reset": r"ResetNeeded",
+    "steps-past-terminal": r"EpisodeOver: .*terminal state",
     "truncation-ignored": r"EpisodeOver",
     "run-length-wrong": r"TooManyEpisodes|TooManySteps",
     "reads-global-env": r"NameError: name 'env' ",
@@ -90,8 +93,9 @@ def _best_of_rows(table: Any) -> list[int]:
 
 
 def _kind_of_rows(table: list[list[float]]) -> str:
-    """Rows of zeros are what a starter sets up, and not action values."""
-    return "values-in-place-of-actions" if any(map(any, table)) else "policy-never-extracted"
+    """Probabilities with some rows left at 0 are not action values."""
+    are_chances = all(min(row) >= 0 and round(sum(row), 6) in (0, 1) for row in table)
+    return NO_ACTION if are_chances else "values-in-place-of-actions"
 
 
 def repaired(shape: Shape, result: Result, tolerance: float) -> Result:
@@ -100,7 +104,7 @@ def repaired(shape: Shape, result: Result, tolerance: float) -> Result:
     if result.is_right or shape in ("any", "run"):
         return result
     for name, value in _repairs(shape, finding.outcome.value):
-        if name == "values-in-place-of-actions" and finding.entries is not None:
+        if name in ("values-in-place-of-actions", NO_ACTION) and finding.entries is not None:
             continue  # They are probabilities.
         content = examine(shape, finding.outcome._replace(value=value), case.answer, tolerance)
         if content.verdict == "correct" or (content.verdict == "wrong_answer" and finding.entries is None):

@@ -22,7 +22,12 @@ def start_at_zero(terminal: Any) -> None:
             if terminal is not None and terminal not in table and _has_values(row := factory()):
                 table[terminal] = row
         for state in _keys(table):
-            _fill(table[state], 1.0 if state == terminal else 0.0)
+            _fill(table[state], 1.0 if _is(state, terminal) else 0.0)
+
+
+def _is(state: Any, terminal: Any) -> bool:
+    """Compared with a tuple, one of numpy's numbers would give an array."""
+    return isinstance(state, tuple) == isinstance(terminal, tuple) and bool(state == terminal)
 
 
 class _Zeroing:

@@ -112,6 +112,8 @@ class Run:
             raise ResetNeeded("call env.reset() before env.step()")
         if self.over and self.unflagged:
             raise TooManySteps(f"this is step {self._time + 1}, where {self._time} were asked for")
+        if self.over and self.steps[-1].terminated:
+            raise EpisodeOver("env.step() was called after the episode had reached a terminal state")
         if self.over:
             raise EpisodeOver("env.step() was called after the episode had ended")
         if self._episode == len(self.world.episodes):

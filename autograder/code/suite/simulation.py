@@ -10,6 +10,7 @@ from autograder.code.judge.comparing import examine
 from autograder.code.judge.data import STRICT, Case, Prediction, unpack
 from autograder.code.judge.predictor import Suspect
 from autograder.sandbox.protocol import CallOutcome
+from reference.exploration import epsilon_greedy_probs
 from reference.mistakes import Form
 from reference.mistakes.habits import Capped, NeverEnds
 from reference.planning import greedy_policy
@@ -26,10 +27,11 @@ class Unknown(BaseException):
 
 
 def _shows_no_work(form: Form, function: Function) -> bool:
-    """Where values come back beside the policy, a placeholder for the policy leaves their work."""
-    return form.is_placeholder and not (
-        function.shape == "pair" and list(form.replacements) == [greedy_policy]
-    )
+    """A placeholder for a policy leaves the work of any values that come back beside it, or from it."""
+    steps = list(form.replacements)
+    beside = function.shape == "pair" and steps == [greedy_policy]
+    averaged = function.shape == "number" and steps == [epsilon_greedy_probs]
+    return form.is_placeholder and not (beside or averaged)
 
 
 class Simulator:

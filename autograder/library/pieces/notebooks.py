@@ -1,6 +1,7 @@
 """Exercises as notebooks set them on Gym: the environment comes first, and helpers read it as a global."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from autograder.authoring.code import Algorithm, Call, Form, Function, Mistake, Setting
@@ -11,6 +12,10 @@ from reference import learning
 ARRAYS = Setting(arrays=True, modest=True)
 DEALING = "autograder.code.replay.dealing"
 GYM = ("gym", "gymnasium")
+SCIPY = dict.fromkeys(
+    ("scipy", "scipy.linalg", "scipy.special", "scipy.stats"),
+    Path(__file__).parent / "stand_ins" / "scipy.py",
+)
 PAIR = "the pair (policy, V), where the policy has a row of probabilities for each state"
 TABLES = {"pi": ("policy", "array(action_chances(pi, P), 's a')"), "V": ("V", "array(V)")}
 SPARE = 100  # Episodes that teach nothing. Plots, progress and epsilon schedules often fail on a short run.

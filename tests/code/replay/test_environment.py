@@ -120,3 +120,10 @@ def test_a_defaultdict_may_leave_out_what_equals_its_default():
         assert visited(Q, [hand]) == {"s": {1: 2}, "t": {0: 0}}
     assert visited({"s": [9, 2]}, [hand]) == {"s": {1: 2}}
     assert with_defaults(defaultdict(float, {"s": 2}), [hand]) == {"s": 2, "t": 0}
+
+
+def test_a_table_may_have_numpys_numbers_for_keys_where_states_are_tuples():
+    env = environment(World(MOVES, [(0, 3, "terminated")], 1), states=hands, any_first_values=True)
+    Q = {np.int64(0): [5.0, 5.0]}
+    env.reset()
+    assert Q == {0: [0.0, 0.0]}

@@ -188,6 +188,8 @@ WALK = """\
 import ours
 import numpy as np
 from collections import defaultdict
+from scipy.special import softmax
+from scipy.stats import bernoulli
 def q_learning(env, n, alpha, gamma):
     Q = {first}
     for _ in range(n):
@@ -213,6 +215,7 @@ def walked(first="defaultdict(lambda: np.zeros(4))", choice="np.random.randint(4
         {"first": "np.full((48, 4), -10.0)"},
         {"first": "defaultdict(lambda: [5.0] * 4, {47: [0.0] * 4})", "ends": "False"},
         {"choice": "env.action_space.sample()"},
+        {"choice": "env.action_space.sample() if bernoulli.rvs(0.5) else softmax(Q[s]).argmax()"},
     ],
     ids=str,
 )
@@ -227,6 +230,7 @@ def test_first_values_and_the_four_actions_may_be_typed_in(choices):
         ({"first": "defaultdict(lambda: np.random.rand(4))", "ends": "False"}, "terminal-value-not-zero"),
         ({"choice": "np.argmax(Q[s])"}, "epsilon-ignored"),
         ({"choice": "np.random.randint(0, 3)"}, "random-range-off-by-one"),
+        ({"ends": "done and env.step(0)"}, "steps-past-terminal"),
     ],
     ids=str,
 )
@@ -363,3 +367,25 @@ def test_a_faulty_policy_evaluation_costs_its_caller_nothing():
     files = {"dp.ipynb": notebook(text, cell), **modules}
     grade = graded(files, "udacity", "policy_evaluation", "policy_iteration")
     assert {check.name for check in grade.checks if check.score < check.points} == {"policy_evaluation"}
+
+
+def test_a_faulty_get_best_action_costs_its_callers_nothing():
+    cell = (
+        "import random\n"
+        "class QLearningAgent(QLearningAgent):\n"
+        "    def get_legal_actions(self, s): return list(self.Q[s])\n"
+        "    def get_best_action(self, s): return random.choice([0, min(self.Q[s], key=self.Q[s].get)])\n"
+        "    def get_action(self, s):\n"
+        "        explores = random.random() < self.epsilon\n"
+        "        return random.choice(list(self.Q[s])) if explores else self.get_best_action(s)"
+    )
+    text, modules = adapter("practical_rl")
+    names = "QLearningAgent.get_best_action", "QLearningAgent.get_action", "play_and_train"
+    grade = graded({"homework.ipynb": notebook(text, cell), **modules}, "practical_rl", *names)
+    assert {check.name for check in grade.checks if check.score < check.points} == {names[0]}
+
+
+def test_a_plain_mean_for_an_expectation_is_wrong_and_not_unwritten():
+    cell = "%%add_to EVSarsaAgent\ndef get_value(self, s): return sum(self.Q[s].values()) / len(self.Q[s])"
+    check = in_a_notebook("practical_rl", "EVSarsaAgent.get_value", cell).checks[0]
+    assert check.verdict == "wrong_answer" and "expectation-is-plain-mean" in check.mistakes

@@ -101,7 +101,11 @@ COURSE = Course(
         ("beginner_loops", "numpy_generator"),
         ("numpy_linear_solve", "beginner_lists"),
     ),
-    stand_ins={**dict.fromkeys((*notebooks.GYM, "lib", "pandas")), "lib.plotting": HERE / "plotting.py"},
+    stand_ins={
+        **dict.fromkeys((*notebooks.GYM, "lib", "pandas")),
+        "lib.plotting": HERE / "plotting.py",
+        **notebooks.SCIPY,
+    },
     support=HERE / "support.py",
     shapes=[notebooks.DEALING],
 )

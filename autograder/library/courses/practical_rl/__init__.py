@@ -9,7 +9,8 @@ from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
 from autograder.authoring.loops import adapted
 from autograder.library import coding, textbook
 from autograder.library.coding import agents
-from autograder.library.pieces import acting, planning, through
+from autograder.library.courses.practical_rl.lending import best_place
+from autograder.library.pieces import acting, notebooks, planning, through
 
 HERE = Path(__file__).parent
 FILES = {
@@ -25,6 +26,9 @@ BEST = "QLearningAgent.get_best_action"
 # The course asks for a linear solve. Right ones divide by gamma, or let a terminal lead to itself.
 LINEAR = WORLDS._replace(accepts=lambda case: 0 < case["discount"] < 1)
 GREEDY = coding.ALGORITHMS["greedy_policy"]
+# Two worse actions that tie are no reason to choose at random.
+TIED_BELOW = {s: {"left": 1.0, "right": 1.0, "stay": 2.0 + s} for s in range(6)}
+BEST_ACTIONS = agents.GREEDY_ACTIONS._replace(examples=[*agents.GREEDY_ACTIONS.examples, (TIED_BELOW,)])
 IN_EACH_STATE = "{{s: {} for s in P}}"
 # The course's own test has no terminal state, so a policy may hold None there, an empty string or nothing.
 POLICIES = (
@@ -91,7 +95,7 @@ COURSE = Course(
             "agent.get_qvalue(s, a)",
             "QLearningAgent.get_value",
         ),
-        method(BEST, agents.GREEDY_ACTIONS, "{s: agent.get_best_action(s) for s in Q}"),
+        method(BEST, BEST_ACTIONS, "{s: agent.get_best_action(s) for s in Q}")._replace(lends=best_place),
         method(
             "QLearningAgent.get_action",
             agents.ACTING,
@@ -121,7 +125,7 @@ COURSE = Course(
         ("beginner_loops", "numpy_generator"),
         ("defaultdict_random", "beginner_lists"),
     ),
-    stand_ins=dict.fromkeys(("gym", "gymnasium", "mdp", "pandas", "submit", "grading")),
+    stand_ins=dict.fromkeys(("gym", "gymnasium", "mdp", "pandas", "submit", "grading")) | notebooks.SCIPY,
     support=HERE / "support.py",
     shapes=["autograder.code.calling.noting"],
     first_counts=True,

@@ -1,6 +1,7 @@
 """Helpers for the calls of practical_rl. They run in the student's process."""
 
 import math
+from collections.abc import Iterator
 from inspect import signature
 from typing import Any
 
@@ -72,3 +73,17 @@ def learned(agent: Any, env: Any, totals: list[Any]) -> Any:
         if total is None or not math.isclose(total, paid, rel_tol=1e-4, abs_tol=1e-4):
             raise AssertionError(f"play_and_train returned {total} for an episode that paid {paid:g} in all")
     return [[agent.get_qvalue(s, a) for a in range(env.nA)] for s in range(env.nS)]
+
+
+def _best_action(student: Any, case: Any, ask: Any) -> Iterator[tuple[Any, str, Any]]:
+    def get_best_action(agent: Any, state: Any) -> Any:
+        actions = list(agent.get_legal_actions(state))
+        row = [agent.get_qvalue(state, a) for a in actions]
+        # A run meets new values at every step but few orders of them, and its questions are limited.
+        return actions[ask([sum(1 for y in row if y < x) for x in row])] if actions else None
+
+    if hasattr(getattr(student, "QLearningAgent", None), "get_best_action"):
+        yield student.QLearningAgent, "get_best_action", get_best_action
+
+
+STAND_INS = {"QLearningAgent.get_best_action": _best_action}

@@ -92,7 +92,7 @@ COURSE = Course(
         ("beginner_loops", "numpy_generator"),
         ("in_place_reversed", "beginner_lists"),
     ),
-    stand_ins=dict.fromkeys((*notebooks.GYM, "check_test", "plot_utils", "frozenlake")),
+    stand_ins=dict.fromkeys((*notebooks.GYM, "check_test", "plot_utils", "frozenlake")) | notebooks.SCIPY,
     support=HERE / "support.py",
     shapes=[notebooks.DEALING],
 )
