@@ -70,6 +70,12 @@ MISTAKES = (
         slip=True,
     ),
     Mistake(
+        "same-seed-each-episode",
+        "The environment gets the same seed in every episode, so its random moves are the same each time.",
+        "If every episode has the same luck, what is their average an estimate of?",
+        slip=True,
+    ),
+    Mistake(
         "undefined-name",
         "The code reads a name that has not been given a value.",
         "Is it misspelt, or set only by the demo under __main__?",
@@ -104,6 +110,18 @@ MISTAKES = (
         "The policy holds each action's value, where the best action belongs.",
         "Once you have a state's row of values, which one number does the policy need?",
         in_arrays(best_action=lambda row: int(max(row.values()))),
+        slip=True,
+    ),
+    Mistake(
+        "no-action-chosen",
+        "In some state the policy gives every action a probability of 0.",
+        "Is there a way through your code on which no action is written into the state's row?",
+        slip=True,
+    ),
+    Mistake(
+        "steps-past-terminal",
+        "The loop takes another step after the episode has reached a terminal state.",
+        "Where do you test whether the episode is done: before the next step, or after it?",
         slip=True,
     ),
     Mistake(

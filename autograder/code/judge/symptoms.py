@@ -13,7 +13,9 @@ NO_TERMINAL = "no terminal state is involved"
 FOUR_ACTIONS = "every state has four actions or more"
 # Mistakes that show as a crash, each with the condition under which the code is right.
 CRASHES = {"crash-at-terminals": NO_TERMINAL, "hardcoded-sizes": FOUR_ACTIONS}
+NO_ACTION = "no-action-chosen"
 REPAIRED = (
+    NO_ACTION,
     "results-swapped",
     "extra-return-value",
     "values-in-place-of-actions",
@@ -21,15 +23,18 @@ REPAIRED = (
 LOOKUP_ERRORS = ("KeyError", "IndexError")
 ENOUGH_CASES = 3
 NEARLY_ALL = 0.9
-# Errors whose own words say what is wrong. Only our environments raise the first three.
+# Errors whose own words say what is wrong. Only our environments raise the first four.
 TELLING_ERRORS = {
     "env-not-reset": r"ResetNeeded",
+    "steps-past-terminal": r"EpisodeOver: .*terminal state",
     "truncation-ignored": r"EpisodeOver",
     "run-length-wrong": r"TooManyEpisodes|TooManySteps",
     "reads-global-env": r"NameError: name 'env' ",
     "hardcoded-sizes": r"ValueError: cannot reshape array of size \d+ into shape \(\d+, ?\d+\)",
     "random-range-off-by-one": r"ValueError: (high <= 0|low >= high|empty range)",
-    "action-is-a-float": r"IndexError: only integers, slices|or slices, not [\w.]*float",
+    "action-is-a-float": (
+        r"IndexError: only integers, slices(?!.*\n\w+ holds the whole pair)|or slices, not [\w.]*float"
+    ),
     "policy-read-as-probabilities": (
         r"(policy\w*\[\w+\]\[|enumerate\(\w*policy\w*\[|policy\w*\[\w+, ?\w+\]).*\n"
         r".*(invalid index to scalar|int\d*' object is not (iterable|subscriptable)|too many indices)"
@@ -55,7 +60,7 @@ PLAIN_ERRORS = {
     "table-used-as-a-number": (
         r"truth value of an array|setting an array element with a sequence|unhashable type"
         r"|unsupported operand .*'(list|tuple|dict|Counter)'|can't multiply sequence|can only concatenate"
-        r"|not supported between .*'(list|tuple|dict|Counter)'"
+        r"|not supported between .*'(list|tuple|dict|Counter)'|holds the whole pair"
     ),
     "shapes-mismatched": r"could not (be )?broadcast|not aligned|mismatch in its core dimension",
     "entry-not-there": r"KeyError|IndexError: .*out of (range|bounds)",
@@ -72,9 +77,9 @@ def _repairs(shape: Shape, value: Any) -> Iterator[tuple[str, Any]]:
     elif is_pair and len(value) > 2:
         yield "extra-return-value", value[:2]
     if shape == "pair" and len(value) == 2 and (policy := _best_of_rows(value[1])):
-        yield "values-in-place-of-actions", (value[0], policy)
+        yield _kind_of_rows(value[1]), (value[0], policy)
     elif shape == "policy" and (policy := _best_of_rows(value)):
-        yield "values-in-place-of-actions", policy
+        yield _kind_of_rows(value), policy
     elif not is_pair and isinstance(value, tuple) and len(value) > 1:
         yield "extra-return-value", value[0]
 
@@ -87,13 +92,19 @@ def _best_of_rows(table: Any) -> list[int]:
     return [row.index(max(row)) for row in table] if is_numeric else []
 
 
+def _kind_of_rows(table: list[list[float]]) -> str:
+    """Probabilities with some rows left at 0 are not action values."""
+    are_chances = all(min(row) >= 0 and round(sum(row), 6) in (0, 1) for row in table)
+    return NO_ACTION if are_chances else "values-in-place-of-actions"
+
+
 def repaired(shape: Shape, result: Result, tolerance: float) -> Result:
     """The content of a result that is only wrapped wrongly, with that mistake named."""
     case, finding = result
     if result.is_right or shape in ("any", "run"):
         return result
     for name, value in _repairs(shape, finding.outcome.value):
-        if name == "values-in-place-of-actions" and finding.entries is not None:
+        if name in ("values-in-place-of-actions", NO_ACTION) and finding.entries is not None:
             continue  # They are probabilities.
         content = examine(shape, finding.outcome._replace(value=value), case.answer, tolerance)
         if content.verdict == "correct" or (content.verdict == "wrong_answer" and finding.entries is None):

@@ -64,7 +64,7 @@ COURSE = Course(
                         "policy": "playing(episodes, like=getattr(student, 'sample_policy', None))",
                         "env": "environment(**dealing(episodes), like=student.mc_prediction)",
                     },
-                    "item(result, 0)",
+                    "with_defaults(item(result, 0), episodes)",
                     shared=["env"],
                 )
             ],
@@ -101,7 +101,11 @@ COURSE = Course(
         ("beginner_loops", "numpy_generator"),
         ("numpy_linear_solve", "beginner_lists"),
     ),
-    stand_ins={**dict.fromkeys((*notebooks.GYM, "lib", "pandas")), "lib.plotting": HERE / "plotting.py"},
+    stand_ins={
+        **dict.fromkeys((*notebooks.GYM, "lib", "pandas")),
+        "lib.plotting": HERE / "plotting.py",
+        **notebooks.SCIPY,
+    },
     support=HERE / "support.py",
     shapes=[notebooks.DEALING],
 )

@@ -9,7 +9,8 @@ from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
 from autograder.authoring.loops import adapted
 from autograder.library import coding, textbook
 from autograder.library.coding import agents
-from autograder.library.pieces import acting, planning, through
+from autograder.library.courses.practical_rl.lending import best_place
+from autograder.library.pieces import acting, notebooks, planning, through
 
 HERE = Path(__file__).parent
 FILES = {
@@ -25,20 +26,38 @@ BEST = "QLearningAgent.get_best_action"
 # The course asks for a linear solve. Right ones divide by gamma, or let a terminal lead to itself.
 LINEAR = WORLDS._replace(accepts=lambda case: 0 < case["discount"] < 1)
 GREEDY = coding.ALGORITHMS["greedy_policy"]
+# Two worse actions that tie are no reason to choose at random.
+TIED_BELOW = {s: {"left": 1.0, "right": 1.0, "stay": 2.0 + s} for s in range(6)}
+BEST_ACTIONS = agents.GREEDY_ACTIONS._replace(examples=[*agents.GREEDY_ACTIONS.examples, (TIED_BELOW,)])
 IN_EACH_STATE = "{{s: {} for s in P}}"
+# The course's own test has no terminal state, so a policy may hold None there, an empty string or nothing.
+POLICIES = (
+    "{s: policy.get(s) for s in P}",
+    "{s: policy[s] if P[s] else '' for s in P}",
+    "but_terminals(policy, P)",
+)
+NO_ACTIONS = "no-actions-crash", "In a state with no legal actions"
 
 
-def planner(name: str, algorithm: Algorithm, arguments: str, code: str = "{}", **given: str) -> Function:
+def planner(name: str, algorithm: Algorithm, arguments: str, code: str = "{}") -> Function:
     read = {"pair": "leading(result, 2)", "values": "item(result, 0)"}.get(algorithm.shape, "result")
-    call = Call(code.format(f"{name}(mdp, {arguments})"), {"mdp": "MDP(P)", **given}, read, shared=["mdp"])
+    if name in ("compute_new_policy", "policy_iteration"):
+        read = f"but_terminals({read}, P)"
+    call = Call(code.format(f"{name}(mdp, {arguments})"), {"mdp": "MDP(P)"}, read, shared=["mdp"])
+    if "policy" in algorithm.parameters:
+        usual, *others = ({"policy": text} for text in POLICIES)
+        call = call._replace(given={**call.given, **usual}, otherwise=others)
     return Function(name, algorithm, [call], setting=WORLDS)
 
 
 def method(name: str, algorithm: Algorithm, code: str, *rests_on: str) -> Function:
     Q = "Q" if "Q" in algorithm.parameters else "{0: q}"
     rates = "".join(f", {x}={x}" for x in ("alpha", "epsilon", "gamma") if x in algorithm.parameters)
-    made = f"agent = made({name.partition('.')[0]}, env, {Q}{rates})  # By its set_qvalue.\n"
-    call = Call(made + code, {"env": f"blank(1, len(all_actions({Q})))"})
+    owner, _, called = name.partition(".")
+    made = f"agent = made({owner}, env, {Q}{rates})  # By its set_qvalue.\n"
+    probe = f"lambda: with_no_actions({owner}, {called!r})"
+    read = "result" if called == "update" else f"unless_raising(result, {probe}, *{NO_ACTIONS})"
+    call = Call(made + code, {"env": f"blank(1, len(all_actions({Q})))"}, read)
     one = "one action" if algorithm.shape in ("policy", "probabilities") else "one number"
     setting = acting.sampling(TABLES, 3, 1) if algorithm.sampled else TABLES
     return Function(name, algorithm._replace(returns=one), [call], 5, setting, rests_on)
@@ -61,7 +80,6 @@ COURSE = Course(
             "compute_vpi",
             planning.with_own_tolerance(coding.ALGORITHMS["policy_evaluation"]),
             "policy, gamma",
-            policy="{s: policy.get(s) for s in P}",
         )._replace(setting=LINEAR),
         planner("compute_new_policy", GREEDY, "V, gamma"),
         planner(
@@ -77,7 +95,7 @@ COURSE = Course(
             "agent.get_qvalue(s, a)",
             "QLearningAgent.get_value",
         ),
-        method(BEST, agents.GREEDY_ACTIONS, "{s: agent.get_best_action(s) for s in Q}"),
+        method(BEST, BEST_ACTIONS, "{s: agent.get_best_action(s) for s in Q}")._replace(lends=best_place),
         method(
             "QLearningAgent.get_action",
             agents.ACTING,
@@ -107,7 +125,8 @@ COURSE = Course(
         ("beginner_loops", "numpy_generator"),
         ("defaultdict_random", "beginner_lists"),
     ),
-    stand_ins=dict.fromkeys(("gym", "gymnasium", "mdp", "pandas", "submit", "grading")),
+    stand_ins=dict.fromkeys(("gym", "gymnasium", "mdp", "pandas", "submit", "grading")) | notebooks.SCIPY,
     support=HERE / "support.py",
+    shapes=["autograder.code.calling.noting"],
     first_counts=True,
 )
