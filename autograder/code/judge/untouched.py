@@ -1,4 +1,4 @@
-"""Whether a notebook's exercise is still to do, or is wrong. Results alone can mislead either way."""
+"""Whether an exercise is still to do, or is wrong. Results alone can mislead either way."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -11,16 +11,24 @@ from autograder.sandbox.intake.contents import defined_by
 from autograder.sandbox.protocol import NOTEBOOK_MARK
 
 _AS_A_STARTER_FAILS = ("wrong_answer", "wrong_shape", "exception")
+WORK_IS_LOST = (
+    "Whatever we pass in, what comes back is only what a starter gives, such as zeros.\n"
+    "Does it return what it works out, and read its tables with the keys that it writes them with?"
+)
 
 
 class Untouched:
     """It reads the files at once, before the student's code can rewrite them."""
 
     def __init__(self, upload: Upload | None) -> None:
-        self._homes, self._code = upload.graded if upload else {}, dict[str, str]()
-        for file in {file for files in self._homes.values() for file in files}:
-            if upload and (content := (upload.folder / file).read_bytes()).endswith(NOTEBOOK_MARK):
-                self._code[file] = content.decode(errors="replace")
+        self._homes = upload.graded if upload else {}
+        files = {file for files in self._homes.values() for file in files}
+        self._files = {file: (upload.folder / file).read_bytes() for file in files if upload}
+        self._code = {
+            file: content.decode(errors="replace")
+            for file, content in self._files.items()
+            if content.endswith(NOTEBOOK_MARK)
+        }
 
     def said_plainly(self, checks: Sequence[Check]) -> list[Check]:
         """No mark changes: only checks that earned nothing are reworded."""
@@ -46,20 +54,25 @@ class Untouched:
         ]
 
     def _if_written(self, check: Check, is_untouched: Callable[[str], bool]) -> Check:
-        """Code that reads another cell's variable for its own can give one result whatever it gets."""
+        """Written code can give a starter's results, as when it reads another cell's variable for its own."""
         if NO_WORK["placeholder"] not in check.feedback or is_untouched(check.name):
             return check
         from autograder.sandbox.intake.leftovers import leftovers_read
+        from autograder.sandbox.intake.stubs import is_surely_written
 
         defined = split_name(check.name)[1]
         codes = [self._code[file] for file in self._homes.get(defined, ()) if file in self._code]
         read = [name for code in codes for name in leftovers_read(code, defined)]
-        if not read:
+        name = check.name.rpartition(":")[2]
+        if read:
+            advice = (
+                f"Whatever we pass in, the same result comes back. It reads {listed(read)} from another "
+                "cell,\nand not from its arguments. Did you mean one of its own variables?"
+            )
+        elif any(is_surely_written(self._files[file], name) for file in self._homes.get(defined, ())):
+            advice = WORK_IS_LOST
+        else:
             return check
-        advice = (
-            f"Whatever we pass in, the same result comes back. It reads {listed(read)} from another cell,\n"
-            "and not from its arguments. Did you mean one of its own variables?"
-        )
         feedback = check.feedback.replace(NO_WORK["placeholder"], advice)
         return check._replace(verdict="wrong_answer", feedback=feedback)
 

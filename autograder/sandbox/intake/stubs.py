@@ -2,10 +2,12 @@
 
 import ast
 from collections.abc import Iterator, Set
+from typing import Any
 
 from autograder.sandbox.intake.magics import parsed
 
 _COMPUTING = (ast.BinOp, ast.AugAssign, ast.Compare, ast.Subscript, ast.For, ast.While, ast.comprehension)
+_IN_NO_STARTER = (ast.For, ast.While, ast.comprehension, ast.Mult)
 _BLANK_TABLES = ("zeros", "ones", "defaultdict")
 
 
@@ -18,6 +20,15 @@ def stubs_in(code: str, helpers: Set[str]) -> set[str]:
         if isinstance(node, ast.FunctionDef | ast.ClassDef)
     }
     return {name for name, node in definitions.items() if not _computes(node, helpers)}
+
+
+def is_surely_written(code: bytes, name: str) -> bool:
+    """Whether this function, or `Class.method`, has a loop that does something or a product."""
+    found: list[Any] = [tree] if (tree := parsed(code)) else []
+    for part in name.split("."):
+        found = [node for owner in found for node in owner.body if getattr(node, "name", None) == part][-1:]
+    working = (node for definition in found for line in definition.body for node in _working(line))
+    return any(isinstance(node, _IN_NO_STARTER) for node in working)
 
 
 def _computes(definition: ast.FunctionDef | ast.ClassDef, helpers: Set[str]) -> bool:

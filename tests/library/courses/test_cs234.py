@@ -279,3 +279,12 @@ def test_values_that_are_always_zero_are_not_called_floored():
     source = "def value_iteration(P, nS, nA, gamma, tol): return np.zeros(nS), np.arange(nS) % nA"
     grade = check(source, "value_iteration")
     assert (entry(grade, "value_iteration").mistakes, grade.score) == ((), 0)
+
+
+@pytest.mark.parametrize(
+    ("work", "verdict"), [("pass", "missing"), ("V = [gamma * s for s in P]", "wrong_answer")]
+)
+def test_only_unwritten_code_is_called_unwritten(work, verdict):
+    source = f"def policy_evaluation(P, nS, nA, policy, gamma, tol):\n    {work}\n    return np.zeros(nS)"
+    shown = entry(check(source, "policy_evaluation"), "policy_evaluation")
+    assert (shown.verdict, "not written yet" in shown.feedback) == (verdict, verdict == "missing")
