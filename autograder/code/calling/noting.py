@@ -24,6 +24,7 @@ class Noted:
         "episodes-misreported",
         "epsilon-ignored",
         "explore-with-no-actions",
+        "fails-when-inherited",
         "gamma-not-forwarded",
         "max-over-same-action",
         "no-actions-crash",

@@ -45,6 +45,7 @@ class Diagnoser(NamedTuple):
     tolerance: float
     calls_helpers: bool
     graded_helpers: Sequence[str] = ()  # Those that its code mentions, right or wrong.
+    right_helpers: Sequence[str] = ()  # All that it rests on, if none of them fails.
 
     def contents(self, results: Sequence[Result], terminals_apart: bool = False) -> list[Result]:
         contents = [symptoms.repaired(self.shape, result, self.tolerance) for result in results]
@@ -83,7 +84,8 @@ class Diagnoser(NamedTuple):
             for name in content.finding.mistakes:
                 if name not in diagnosis.names:  # A mistake that shows in two ways is paid for once.
                     shown.setdefault(name, Cause((name,), result))
-        if diagnosis.hypothesis and diagnosis.causes and shown.pop(symptoms.NO_ACTION, None):
+        if diagnosis.hypothesis and diagnosis.causes and symptoms.NO_ACTION in shown:
+            del shown[symptoms.NO_ACTION]
             diagnosis = diagnosis._replace(excused=(symptoms.NO_ACTION,))  # We know why it chose none.
         return diagnosis._replace(causes=(*shown.values(), *diagnosis.causes))
 
@@ -96,6 +98,9 @@ class Diagnoser(NamedTuple):
             seen = "Every wrong choice is made where two actions are best."
             return Diagnosis((Cause(("ties-mishandled",), tied, seen=seen),))
         own_lines = self.predictor.suspects_outside(self.graded_helpers)
+        if self.right_helpers:  # A mistake made only in their part of the work would have shown there.
+            beyond = set(self.predictor.suspects_outside(self.right_helpers))
+            own_lines = [suspect for suspect in own_lines if not suspect.in_one_part or suspect in beyond]
         diagnosis = self._searched(own_lines, results, helpers, most)
         # It may not rest on what it mentions.
         if (helpers or self.graded_helpers) and not diagnosis.complete:
@@ -135,7 +140,9 @@ class Diagnoser(NamedTuple):
         found = search.run(most)
         written = [own for own in found.hypotheses if not any(s.is_placeholder for s in own)]
         if found.complete and len(written) < len(found.hypotheses):
-            if not (written and self.calls_helpers):  # No starter calls a helper.
+            # No starter calls a helper, or works out numbers from what right helpers left.
+            is_work = self.calls_helpers or (self.right_helpers and not symptoms.is_all_zero(results))
+            if not (written and is_work):
                 return Diagnosis(no_work="placeholder", complete=True)
             found = Found(written, True)
         own = found.hypotheses[0]

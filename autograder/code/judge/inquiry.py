@@ -1,6 +1,6 @@
 """Diagnosing a submission's functions together, so that a helper's fault is not blamed on its callers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import Protocol
 
@@ -14,7 +14,8 @@ from autograder.sandbox.protocol import CallOutcome
 
 MOST_CALLS = 3000  # To one helper, for one caller.
 OTHER_ARGUMENTS = {"signature-changed", "policy-read-as-probabilities"}  # Such a helper fails our calls.
-ONLY_IN_CALLERS = "table-read-directly"  # The helper's own results are right, so no prediction has it.
+# The helper's own results are right, so no prediction has these.
+ONLY_IN_CALLERS = {"table-read-directly", "fails-when-inherited"}
 OTHER_RESULTS = {*symptoms.REPAIRED, "nothing-returned"}
 
 
@@ -42,6 +43,7 @@ class Inquiry:
         self.diagnoses: dict[str, Diagnosis] = {}  # Only of the functions that fail.
         self.loans: dict[str, Loan] = {}  # Of the functions that are judged on right helpers.
         self._paying, self._code = paying, code
+        self._failing: Collection[str] = ()
         self._on_their_own: set[str] = set()  # Right helpers change nothing in these.
 
     def in_order(self, names: Sequence[str]) -> list[str]:
@@ -71,7 +73,7 @@ class Inquiry:
         return functions
 
     def diagnose_all(self, failing: Mapping[str, Sequence[Result]]) -> None:
-        order = self.in_order(list(failing))
+        self._failing, order = failing.keys(), self.in_order(list(failing))
         # Those that right helpers mend come first, so that no helper is then excused by its own caller.
         for name in order:
             loan = self._loan(name, failing)
@@ -88,7 +90,8 @@ class Inquiry:
         """They show most clearly on right helpers. But it may be right given its own, and not on ours."""
         loan, results = self._loan(name, failing), failing[name]
         if loan is None or not self._is_fair(loan, results):
-            return self._on_own_helpers(name, results)
+            diagnosis = self._on_own_helpers(name, results)
+            return diagnosis if loan or diagnosis.complete else self._untangled(name, failing) or diagnosis
         excuse = self._on_own_helpers(name, results, most=0)
         self.loans[name] = loan
         on_ours = self.diagnose(name, loan.results)
@@ -100,7 +103,20 @@ class Inquiry:
             return excuse
         return on_ours
 
-    def _loan(self, name: str, failing: Mapping[str, Sequence[Result]]) -> Loan | None:
+    def _untangled(self, name: str, failing: Mapping[str, Sequence[Result]]) -> Diagnosis | None:
+        """A helper that is excused may call this function, and so bring its fault back in another form."""
+        if (loan := self._loan(name, failing, excused_too=True)) is None:
+            return None
+        self.loans[name] = loan
+        on_ours = self._on_own_helpers(name, loan.results)
+        if on_ours.complete and on_ours.causes:
+            return on_ours
+        del self.loans[name]
+        return None
+
+    def _loan(
+        self, name: str, failing: Mapping[str, Sequence[Result]], excused_too: bool = False
+    ) -> Loan | None:
         """If right helpers make a difference. A method may call any other of its class."""
         if self._code is None or failing[name][0].finding.outcome.status == "missing":
             return None
@@ -110,7 +126,8 @@ class Inquiry:
         helpers = tuple(
             helper
             for helper in self._paying
-            if helper in reached and helper in failing and helper != name and not self._is_excused(helper)
+            if helper in reached and helper in failing and helper != name
+            if excused_too or not self._is_excused(helper)
             if self.diagnoser(name).predictor.lends(helper)
         )
         if not helpers:
@@ -172,6 +189,8 @@ class Inquiry:
 
     def _on_own_helpers(self, name: str, results: Sequence[Result], most: int = MOST_MISTAKES) -> Diagnosis:
         diagnoser = self.diagnoser(name)
+        if not any(helper in self._failing for helper in self.helpers[name]):
+            diagnoser = diagnoser._replace(right_helpers=self.helpers[name])
         # A placeholder would hide whatever its caller does wrong, and a caller cannot excuse its own helper.
         helpers = [
             helper
@@ -180,7 +199,7 @@ class Inquiry:
         ]
         if loan := self.loans.get(name):  # One whose fault only the hidden cases show was not replaced.
             helpers = [each for each in helpers if each not in loan.helpers and not self._is_excused(each)]
-        if self._code is None and any(ONLY_IN_CALLERS in self.names(helper) for helper in helpers):
+        if self._code is None and any(ONLY_IN_CALLERS.intersection(self.names(helper)) for helper in helpers):
             return Diagnosis()  # The kit has no right helper, and would take that fault for the caller's.
         simulated = {helper: self._simulated(name, helper) for helper in helpers}
         theirs = {helper: self._theirs(name, helper) or simulated[helper] for helper in helpers}

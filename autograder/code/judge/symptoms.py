@@ -50,7 +50,9 @@ PLAIN_ERRORS = {
     "no-actions-crash": r"(max|min)\(\) (arg is an empty sequence|iterable argument is empty)",
     "variable-not-set": r"UnboundLocalError",
     "none-used-as-a-value": r"(TypeError|AttributeError): .*NoneType",
-    "call-or-lookup-confused": r"TypeError: .*(object is not callable|'(\w*method|function)')",
+    "call-or-lookup-confused": (
+        r"TypeError: .*object is not callable|(Type|Attribute)Error: .*'(\w*method|function)'"
+    ),
     "call-arguments-wrong": r"TypeError: [\w.<>]+\(\) (takes|missing|got)",
     "unpacked-wrongly": r"values to unpack|cannot unpack",
     "number-used-as-a-table": (

@@ -31,6 +31,7 @@ def conditions(case: Mapping[str, Any]) -> Iterator[str]:
         "no action lists a successor twice": actions
         and all(len({o[1] for o in x}) == len(x) for x in actions),
         "no state has a choice of actions": tables and all(len(t[s]) <= 1 for t in tables for s in t),
+        "no state has just one action": tables and all(len(t[s]) != 1 for t in tables for s in t),
         "no two values are equal": "row" in case and len(set(values)) == len(values),
         "there is just one episode": len(case.get("episodes", ())) == 1,
         "no state is visited twice": steps and len({step[0] for step in steps}) == len(steps),

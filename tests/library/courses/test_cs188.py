@@ -296,9 +296,44 @@ def test_the_next_value_must_come_from_the_next_states_actions(tried, mistakes, 
     assert (grade.checks[0].mistakes, kept(grade, "ApproximateQAgent.update")) == (mistakes, percent)
 
 
-def test_no_actions_are_an_empty_tuple_as_in_gridworld():
-    body = "None if self.getLegalActions(s) == () else max(self.getLegalActions(s), key=self.row(s).get)"
+@pytest.mark.parametrize("test", ["== ()", "== []"])
+def test_no_actions_may_be_gridworlds_tuple_or_pacmans_list(test):
+    body = f"None if self.getLegalActions(s) {test} else max(self.getLegalActions(s), key=self.row(s).get)"
     assert kept(check(f"{CHOICE} = lambda self, s: {body}", CHOICE), CHOICE) == 100
+
+
+def test_comparing_with_is_is_not_called_reading_the_table():
+    source = f"""
+        def best(self, s):
+            top = self.computeValueFromQValues(s)
+            tied = [a for a in self.getLegalActions(s) if self.getQValue(s, a) is top]
+            return tied[0] if self.getLegalActions(s) else None
+        {CHOICE} = best
+    """
+    assert entry(check(source, CHOICE), CHOICE).mistakes == ("fails-when-inherited",)
+
+
+@pytest.mark.parametrize(
+    ("future", "mistakes"),
+    [
+        ("self.epsilon * self.computeValueFromQValues(s2)", ("epsilon-as-discount",)),
+        ("self.discount * self.getQValue(s2, self.getAction(s2))", ()),
+    ],
+)
+def test_an_update_must_not_use_epsilon(future, mistakes):
+    source = f"""
+        def step(self, s, a, s2, r):
+            self.table[s, a] += self.alpha * (r + {future} - self.table[s, a])
+        {UPDATE} = step
+    """
+    grade = check(source, UPDATE)
+    assert entry(grade, UPDATE).mistakes == mistakes and 0 < kept(grade, UPDATE) <= 80
+
+
+def test_a_look_ahead_to_rewards_alone_is_written():
+    source = f"{Q_VALUE} = lambda self, s, a: sum(p * r for p, _, r, _ in self.P[s][a])"
+    grade = check(source, Q_VALUE, VALUE)
+    assert entry(grade, Q_VALUE).mistakes == ("future-omitted",) and kept(grade, Q_VALUE) == 40
 
 
 def test_a_look_ahead_on_a_table_of_its_own_is_charged_once():

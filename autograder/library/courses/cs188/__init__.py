@@ -25,7 +25,10 @@ from autograder.library.coding import ALGORITHMS, NOTING, agents, through
 from autograder.library.courses.cs188 import lending
 from autograder.library.courses.cs188.mistakes import (
     ACTIONS_OF_THE_WRONG_STATE,
+    EPSILON,
+    EPSILON_AS_DISCOUNT,
     ERROR_FROM_BEST_ACTION,
+    FAILS_WHEN_INHERITED,
     NEW_FEATURES_IGNORED,
     POLICY_OF_THE_LAST_SWEEP,
     Q_VALUES_OF_THE_LAST_SWEEP,
@@ -71,6 +74,8 @@ OLDER_NAMES = {
 Q_VALUES, VALUE = "ValueIterationAgent.computeQValueFromValues", "ValueIterationAgent.getValue"
 BEST_VALUE = "QLearningAgent.computeValueFromQValues"
 BEST = "QLearningAgent.computeActionFromQValues"
+INHERITED = TABLE_READ_DIRECTLY, FAILS_WHEN_INHERITED
+UPDATING = ERROR_FROM_BEST_ACTION, EPSILON_AS_DISCOUNT
 SWEPT = "agent = ValueIterationAgent(mdp, gamma, k)\n"
 HOLDING = "agent = holding(QLearningAgent, Q)  # Its getQValue(s, a) gives Q[s][a].\n"
 WEIGHTED = "# The agent has weights w, where a 0 is one never set, and its extractor gives these features.\n"
@@ -140,17 +145,17 @@ COURSE = Course(
         ),
         graded(
             "QLearningAgent.update",
-            agents.TAUGHT_UPDATE._replace(mistakes=[ERROR_FROM_BEST_ACTION]),
+            agents.TAUGHT_UPDATE._replace(mistakes=UPDATING),
             4,
             "# Each non-zero q in Q is taught first, by agent.update(s, a, 'TERMINAL_STATE', q / alpha).\n"
-            "agent = taught(QLearningAgent, Q, alpha, gamma, ended=s2 if done else None)\n"
+            f"agent = taught(QLearningAgent, Q, alpha, gamma, {EPSILON}, ended=s2 if done else None)\n"
             "agent.update(s, a, s2, r)\n"
             "agent.getQValue(s, a)",
             rests_on=(BEST_VALUE,),
         ),
         graded(
             BEST_VALUE,
-            agents.BEST_VALUES._replace(mistakes=[TABLE_READ_DIRECTLY]),
+            agents.BEST_VALUES._replace(mistakes=INHERITED),
             1,
             HOLDING + "{s: agent.computeValueFromQValues(s) for s in Q}",
             read="inherited(zero_at_terminals(result, Q), student, 'computeValueFromQValues')",
@@ -160,7 +165,7 @@ COURSE = Course(
         ),
         graded(
             BEST,
-            none_at_terminals(agents.GREEDY_ACTIONS._replace(mistakes=[TABLE_READ_DIRECTLY])),
+            none_at_terminals(agents.GREEDY_ACTIONS._replace(mistakes=INHERITED)),
             1,
             HOLDING + "{s: agent.computeActionFromQValues(s) for s in Q}",
             read="inherited(result, student, 'computeActionFromQValues')",
@@ -171,7 +176,7 @@ COURSE = Course(
         ),
         graded(
             "QLearningAgent.getAction",
-            agents.ACTING._replace(mistakes=[TABLE_READ_DIRECTLY]),
+            agents.ACTING._replace(mistakes=INHERITED),
             2,
             "agent = holding(QLearningAgent, {'here': q}, epsilon)\n"
             "at_terminals = fault_at_terminals(agent)  # getAction must give None where there is no action.\n"
@@ -190,10 +195,11 @@ COURSE = Course(
         graded(
             "ApproximateQAgent.update",
             agents.LINEAR_UPDATE._replace(
-                mistakes=[ERROR_FROM_BEST_ACTION, NEW_FEATURES_IGNORED, ACTIONS_OF_THE_WRONG_STATE]
+                mistakes=[*UPDATING, NEW_FEATURES_IGNORED, ACTIONS_OF_THE_WRONG_STATE]
             ),
             3,
-            WEIGHTED + "agent = weighted(ApproximateQAgent, w, features, next_features, alpha, gamma)\n"
+            f"{WEIGHTED}"
+            f"agent = weighted(ApproximateQAgent, w, features, next_features, alpha, gamma, {EPSILON})\n"
             "agent.update('here', 'act', 'TERMINAL_STATE' if done else 'next', r)\n"
             "dict(weights_of(agent))",
             read="with_next_actions({name: 0.0 for name in w if not w[name]} | result)",

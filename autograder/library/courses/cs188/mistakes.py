@@ -8,8 +8,11 @@ from reference import features, learning, planning
 from reference.features import linear_q
 from reference.mistakes.features import stepping
 from reference.mistakes.model import on_the_same_cases
+from reference.mistakes.parameters import discounting_by
 from reference.planning import greedy_policy
 from reference.types import Action, Features, Number, Policy, QValues, State, Table, Values
+
+EPSILON = 0.375  # While an agent updates. At 0, a target that explores would pass.
 
 
 def _noted_while_sweeping(P: Table, gamma: Number, k: int) -> Policy:
@@ -71,6 +74,19 @@ TABLE_READ_DIRECTLY = Mistake(
     "table-read-directly",
     "Q-values are read from the table, not through getQValue, so an ApproximateQAgent's are never seen.",
     "Which method does ApproximateQAgent override, and what does your table hold in such an agent?",
+    slip=True,
+)
+FAILS_WHEN_INHERITED = Mistake(
+    "fails-when-inherited",
+    "It is right on a table, but not in an ApproximateQAgent, whose getQValue works each value out afresh.",
+    "Do you compare numbers with `is`, or use anything that only QLearningAgent.update fills in?",
+    slip=True,
+)
+EPSILON_AS_DISCOUNT = Mistake(
+    "epsilon-as-discount",
+    "The next state's value is multiplied by epsilon, not by the discount.",
+    "Which attribute of the agent holds gamma?",
+    on_the_same_cases(discounting_by(EPSILON)),
     slip=True,
 )
 ACTIONS_OF_THE_WRONG_STATE = Mistake(

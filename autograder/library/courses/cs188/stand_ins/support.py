@@ -41,7 +41,25 @@ def inherited(result: Any, student: Any, method: str) -> Any:
     in_use = tuple(getattr(Agent, name, None) for name in (BEST_VALUE, BEST_ACTION))
     if not _fails_with_features(student, method, in_use):
         return result
-    return noted(result, "table-read-directly", f"In an ApproximateQAgent, {method} gave a wrong answer.")
+    mistake = "fails-when-inherited" if _asks_for_each_action(Agent, method) else "table-read-directly"
+    return noted(result, mistake, f"In an ApproximateQAgent, {method} gave a wrong answer.")
+
+
+def _asks_for_each_action(Agent: Any, method: str) -> bool:
+    """Whether it calls getQValue for each action itself, and not only through the best value."""
+    agent, asked = weighted(Agent, {"x": 1.0}, {"x": 2.0}), set()
+    theirs = agent.getQValue
+
+    def watched(state: Any, action: Any) -> Any:
+        asked.add(action)
+        return theirs(state, action)
+
+    agent.getQValue = watched
+    if method != BEST_VALUE:
+        agent.computeValueFromQValues = agent.getValue = lambda state: 3.0
+    with suppress(Exception):
+        getattr(agent, method)("here")
+    return len(asked) == len(agent.getLegalActions("here"))
 
 
 @lru_cache(8)
@@ -89,9 +107,18 @@ def with_next_actions(result: Any) -> Any:
     )
 
 
+class _NoActions(list[Any]):
+    """Gridworld has an empty tuple here and Pac-Man an empty list, and code may test for either."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | tuple) and len(other) == 0
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
 def _legal(table: Any) -> Any:
-    """Where there is no action, Gridworld gives an empty tuple."""
-    return lambda state: list(table.get(state, ())) or ()
+    return lambda state: list(table.get(state, ())) or _NoActions()
 
 
 def taught(Agent: Any, Q: Any, alpha: float, gamma: float, epsilon: float = 0.0, ended: Any = None) -> Any:
@@ -163,7 +190,13 @@ def _can_exploit(agent: Any) -> bool:
 
 
 def weighted(
-    Agent: Any, w: Any, features: Any, after: Any = (), alpha: float = 1.0, gamma: float = 0.5
+    Agent: Any,
+    w: Any,
+    features: Any,
+    after: Any = (),
+    alpha: float = 1.0,
+    gamma: float = 0.5,
+    epsilon: float = 0.0,
 ) -> Any:
     # One of the other two actions is worth more, so that the state's value is not taken for the action's.
     others = {f"other{step}": {name: x + step for name, x in features.items()} for step in (1, -1)}
@@ -171,7 +204,7 @@ def weighted(
     Extractor = sys.modules["featureExtractors"].TableExtractor
     Extractor.table, Extractor.asked_of_next = table, set()
     Extractor.best_next = max(after, key=lambda f: sum(w.get(name, 0) * f[name] for name in f), default={})
-    options = {"epsilon": 0.0, "alpha": alpha, "gamma": gamma}
+    options = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
     agent = Agent(extractor="TableExtractor", actionFn=_legal(table), **options)
     try:
         weights_of(agent).update({name: weight for name, weight in w.items() if weight})
