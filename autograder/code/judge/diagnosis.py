@@ -83,7 +83,8 @@ class Diagnoser(NamedTuple):
             for name in content.finding.mistakes:
                 if name not in diagnosis.names:  # A mistake that shows in two ways is paid for once.
                     shown.setdefault(name, Cause((name,), result))
-        if diagnosis.hypothesis and diagnosis.causes and shown.pop(symptoms.NO_ACTION, None):
+        if diagnosis.hypothesis and diagnosis.causes and symptoms.NO_ACTION in shown:
+            del shown[symptoms.NO_ACTION]
             diagnosis = diagnosis._replace(excused=(symptoms.NO_ACTION,))  # We know why it chose none.
         return diagnosis._replace(causes=(*shown.values(), *diagnosis.causes))
 

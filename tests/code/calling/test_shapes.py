@@ -1,7 +1,8 @@
 import pytest
 
-from autograder.code.calling import shapes
+from autograder.code.calling import driver, shapes
 from autograder.code.calling.fitting import Fitted
+from autograder.code.calling.interface import Interface
 
 P = {
     0: {0: [(0.5, 0, 2.0, False), (0.25, 1, 4.0, True), (0.25, 1, 0.0, True)], 1: [(1.0, 1, 6.0, True)]},
@@ -37,3 +38,12 @@ def test_a_result_is_read_back_and_a_misshapen_one_is_passed_on():
 )
 def test_keywords_reach_renamed_and_reordered_parameters(function):
     assert Fitted(function, {"cap": 9})(None, gamma=0.9, alpha=0.5) == (0.9, 0.5)
+
+
+def test_a_stand_in_gives_way_to_a_package_that_the_assignment_allows(monkeypatch):
+    supplied = []
+    monkeypatch.setattr(driver, "_supply", supplied.extend)
+    monkeypatch.setattr(driver, "_helpers", {})
+    stand_ins = dict.fromkeys(("scipy", "scipy.stats", "util"), "pass")
+    driver.prepare(Interface("course", {}, stand_ins=stand_ins, packages=["SciPy"]))
+    assert supplied == ["util"]
