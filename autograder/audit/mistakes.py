@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from autograder.assignment import Assignment
 from autograder.code.declaring.course import Course, Function
-from autograder.code.declaring.themes import EDGES, ORDINARY, SLOW
 from autograder.code.judge.comparing import examine
 from autograder.code.judge.data import STRICT, Case, Suite, unpack
 from autograder.code.judge.hidden import grouped
@@ -16,8 +15,7 @@ from autograder.code.judge.predictor import Suspect
 from autograder.code.judge.prices import Prices
 from autograder.code.judge.visible import Rules, VisibleChecks
 from autograder.code.suite.cache import cached_part, part_path
-from autograder.code.suite.candidates import drawn
-from autograder.code.suite.cases import applicable
+from autograder.code.suite.candidates import audit_cases
 from autograder.code.suite.lessons import public_key
 from autograder.code.suite.parallel import for_each_function
 from autograder.code.suite.predicting import predictor_for
@@ -60,8 +58,7 @@ class _Trials:
             from autograder.code.replay.building import fresh_cases
 
             return fresh_cases(self.function.algorithm.loop)
-        themes = [t for t in applicable(self.function, (ORDINARY, *EDGES, *SLOW)) for _ in range(t.draws)]
-        return list(drawn(self.function, themes, self.function.setting.namings, "audit"))
+        return list(audit_cases(self.function))
 
     def _size(self, suspect: Suspect) -> str:
         return "placeholder" if suspect.is_placeholder else self.predictor.known(suspect.name).size

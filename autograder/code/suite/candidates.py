@@ -8,7 +8,7 @@ from itertools import cycle, islice
 from autograder.code.declaring.course import Function
 from autograder.code.declaring.drawing import Draw, Unsuitable
 from autograder.code.declaring.names import Naming
-from autograder.code.declaring.themes import EDGES, ORDINARY, Theme
+from autograder.code.declaring.themes import EDGES, ORDINARY, SLOW, Theme
 from autograder.code.judge.data import Case
 from autograder.code.suite.cases import applicable, make_case
 
@@ -26,6 +26,12 @@ def drawn(
                 arguments = function.draw(Draw(lambda n: int(dice.random() * n), theme, seed))
                 yield make_case(arguments, function.answer(arguments), next(naming), theme.title)
                 break
+
+
+def audit_cases(function: Function) -> Iterator[Case]:
+    """On these the audit decides whether a form of a mistake is wrong in this function at all."""
+    themes = [t for t in applicable(function, (ORDINARY, *EDGES, *SLOW)) for _ in range(t.draws)]
+    return drawn(function, themes, function.setting.namings, "audit")
 
 
 def small_themes(function: Function, count: int) -> Iterator[Theme]:

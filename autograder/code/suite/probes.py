@@ -13,7 +13,7 @@ from autograder.code.declaring.themes import EDGES, ORDINARY, SLOW_PROBES, Theme
 from autograder.code.judge.comparing import reading_size
 from autograder.code.judge.data import Advice, Case, Prediction, Visible, pack
 from autograder.code.judge.predictor import Suspect
-from autograder.code.suite.candidates import drawn, small_themes
+from autograder.code.suite.candidates import audit_cases, drawn, small_themes
 from autograder.code.suite.cases import applicable, make_case
 from autograder.code.suite.simulation import Simulator
 from reference.mistakes.catalogue import MISTAKES
@@ -92,6 +92,11 @@ class _Choice:
         confused = (suspect for group in self.alike for suspect in group)
         self.offer(case, dict.fromkeys([*self.needy(), *confused]), keep)
 
+    def take_on_the_missed(self) -> None:
+        """Forms that pick no cases, since those of our own courses catch them anyway. These may not."""
+        others = [suspect for suspect in self.simulator.suspects if suspect not in self.suspects]
+        self.suspects += [s for s in others if all(self.simulator.passes(s, case) for case in self.cases)]
+
     def risk(self, case: Case) -> int:
         """A function stops at its first timeout, so the cases on which few mistakes can hang go first."""
         predict = self.simulator.predict_alone
@@ -115,6 +120,17 @@ def _rare_themes(function: Function) -> Iterator[Theme]:
     for turn, theme in enumerate(small_themes(function, RARE_POOL)):
         yield theme._replace(numbered=True) if may_be_numbered and turn % 2 else theme
     yield from applicable(function, [theme for theme in EDGES if theme.numbers == "very negative"]) * 40
+
+
+def _large_cases(function: Function) -> Iterator[Case]:
+    """Draws follow a function's name and shapes, and no test of ours has seen an instructor's.
+
+    So those are offered every case on which the audit could find a form wrong.
+    """
+    if function.revision:
+        return audit_cases(function)
+    themes = applicable(function, [ORDINARY] * LARGE_POOL)
+    return drawn(function, themes, function.setting.small_namings, "large")
 
 
 def _advice(function: Function) -> Advice | None:
@@ -156,7 +172,9 @@ def build_visible(simulator: Simulator) -> tuple[Visible, dict[Suspect, set[str]
         choice.offer(found, wanting)
     choice.cases = sorted(choice.cases, key=choice.risk) + large
     # A few forms need a case as large as the hidden ones, where a seed could let them through.
-    for case in drawn(function, applicable(function, [ORDINARY] * LARGE_POOL), namings, "large"):
+    if function.revision:
+        choice.take_on_the_missed()
+    for case in _large_cases(function):
         if not (unseen := choice.unseen()):
             break
         choice.offer(case, unseen)
