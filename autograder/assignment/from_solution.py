@@ -47,6 +47,8 @@ def _block(key: str, value: Any, indent: str) -> Iterator[str]:
         yield f"{indent}{key}:"
         for inner, each in value.items():
             yield from _block(inner, each, indent + "  ")
+    elif value == [UNKNOWN]:
+        yield f'{indent}{key}: ["{UNKNOWN}"]{_FILL_IN}'
     elif value:
         yield f"{indent}{key}: [{', '.join(value)}]"
 
@@ -66,6 +68,7 @@ def _entry(settled: Settled) -> Iterator[str]:
         "after": declared.after,
         "arguments": declared.arguments,
         "then": declared.then,
+        "assumes": declared.assumes,
         "also_as": declared.also_as,
         "unchanged": declared.unchanged,
         "steps": declared.steps,
@@ -128,6 +131,9 @@ def _report(found: Survey, lines: Sequence[str]) -> Iterator[str]:
         if chosen and not settled.doubt:
             yield f"Check that these suit {settled.declared.name}: {'; '.join(chosen)}."
     for settled in found.functions:
+        if settled.declared.assumes and not settled.doubt:
+            assumed = " and ".join(settled.declared.assumes)
+            yield f"As your text says, {settled.declared.name} is called only with {assumed}."
         if demands := list(_demands(settled.declared)):
             yield f"As your text says, {settled.declared.name} must {' and '.join(demands)}."
     yield from [f"Given to students: {', '.join(found.given)}."] if found.given else []

@@ -57,6 +57,8 @@ class FunctionSpec(Strict):
     """The role and shape of each argument, in order."""
     then: _Given = Field(default_factory=dict)
     """For a function that returns a function: the arguments with which that one is called."""
+    assumes: list[str] = Field(default_factory=list)
+    """What every case keeps to, in the arguments' names, such as `n_states % n_groups == 0`."""
     also_as: dict[str, str] = Field(default_factory=dict)
     """Other containers to try if a student's code raises, such as `V: array or dict`."""
     unchanged: list[str] = Field(default_factory=list)

@@ -85,6 +85,10 @@ class CallWriter:
             fillings["values"] = "{s: v if model[s] else 7.0 for s, v in values.items()}"
         return _filled(argument.expression, fillings)
 
+    def expressions(self) -> dict[str, str]:
+        """By the name of each argument or attribute."""
+        return {place[-1]: self._expression(place) for place in self.given}
+
     def _variable(self, section: str, name: str) -> str:
         entry = getattr(self.declared, section)[name]
         if isinstance(entry, str):

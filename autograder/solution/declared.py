@@ -23,6 +23,7 @@ from autograder.code.calling.objects import SUCCESS
 from autograder.code.declaring.names import Name, exactly
 from autograder.code.declaring.themes import Rewards
 from autograder.solution import demanding
+from autograder.solution.assuming import assumed
 from autograder.solution.call_writing import CallWriter
 from autograder.solution.containers import retries
 from autograder.solution.entry import EXACT, OWN_ALGORITHM, UNGRADED, BadEntry, Declared, YamlPlace, own_name
@@ -301,6 +302,8 @@ def compiled(
             ("terminal_rewards",),
             "this needs `states: named` and `reward[s]`, with no state or policy taken or given.",
         )
+    if declared.assumes and not is_own:
+        raise BadEntry(("assumes",), "this is only for `algorithm: own`. Give an argument a range instead.")
     if declared.random and not is_own:
         raise BadEntry(
             ("random",), "this is only for `algorithm: own`. Ours say for themselves what is random."
@@ -323,6 +326,9 @@ def compiled(
         )
     algorithm = algorithm._replace(parameters=parameters)
     setting = _setting(declared, given, algorithm)
+    if declared.assumes:
+        is_fair, holds = setting.accepts, assumed(declared, writer.expressions(), setting.namings[0])
+        setting = setting._replace(accepts=lambda case: is_fair(case) and holds(case))
     if setting.rewards in ("state", "arrival"):  # No shaping keeps a reward that simple.
         algorithm = algorithm._replace(
             properties=[p for p in algorithm.properties if p is not properties.SHAPING]

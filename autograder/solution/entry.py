@@ -37,6 +37,7 @@ class Declared(NamedTuple):
     made_by: str = ""  # The method that takes `made_with`, if that is not the constructor.
     also_as: Mapping[str, str] = {}  # Other containers that students may assume, by argument.
     random: bool = False  # It is judged by how often it gives each result.
+    assumes: Sequence[str] = ()  # What every case keeps to, as Python in the arguments' names.
 
     def lines(self) -> Iterator[tuple[YamlPlace, str]]:
         """Every text that describes something handed over."""

@@ -221,6 +221,7 @@ class Matcher:
     def as_own(self, declared: Declared) -> Settled:
         """With the shapes that one of our algorithms confirmed."""
         shapes = declared._replace(algorithm=OWN_ALGORITHM, fixed={}, returns=IGNORED, changes={})
+        shapes = shapes._replace(assumes=self.search.stated.relations(shapes))
         return settle_own(self.runner, shapes, self.in_place)
 
     def _own(self) -> Settled | None:

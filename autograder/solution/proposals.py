@@ -17,6 +17,7 @@ from autograder.solution.loops import steps_of
 from autograder.solution.notation import ENVIRONMENTS, LEFT_OUT, PAYOUTS, UNKNOWN, Argument, read_argument
 from autograder.solution.slots import Slot, entry, slot_lists
 from autograder.solution.source import SolutionFile
+from autograder.solution.stated import Stated
 from autograder.solution.uses import Clues
 from autograder.solution.variants import Variant, variants
 
@@ -96,6 +97,7 @@ class GuessSearch:
     def __init__(self, source: SolutionFile, name: str, context: Surroundings) -> None:
         self.source, self.name, self.context = source, name, context
         self.slot_lists = slot_lists(source, name, context)
+        self.stated = Stated(source, name)
         self.steps = 0
         self.stepped = steps_of(source, name) if "." not in name else {}
         self.supplied = STEPPED if self.stepped else set()
@@ -255,6 +257,7 @@ class GuessSearch:
                     texts, arguments = [guess.text for guess, _ in choice], [each for _, each in choice]
                     if agree(slots, texts, arguments):
                         declared = self._entry(OWN_ALGORITHM, slots, _with_sizes(texts, arguments))
+                        declared = declared._replace(assumes=self.stated.relations(declared))
                         if wait := strain(slots, texts, arguments):
                             later.setdefault(total + wait, []).append(declared)
                         else:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from autograder.solution.entry import Declared
 from autograder.solution.prose import described
+from autograder.solution.relations import stated_relations, unread_assumption
 from autograder.solution.source import SolutionFile
 
 _LEFT_ALONE = re.compile(
@@ -41,6 +43,10 @@ _ABSORBING = re.compile(
 )
 _OVERFLOW = re.compile(r"overflow|numerically (stable|safe)|numerical stability", re.I)
 _IMPOSSIBLE = re.compile(r"(positive|non-?zero|zero).probabilit|probability (0|zero)\b(?!\.\d)", re.I)
+_A_NUMBER = re.compile(
+    r"[-\d.e]+\.\.[-\d.e]+|(size|index|count) of .*|\w+_count|sweeps|horizon|window|(next_)?(state|action)"
+)
+_A_SEQUENCE = re.compile(r"episodes? of|[a-z_ ]+\[")
 
 
 def _sentences(text: str) -> list[str]:
@@ -51,12 +57,25 @@ def _near(one: str, other: str, text: str) -> bool:
     return bool(re.search(rf"{one}[^.]{{0,80}}{other}|{other}[^.]{{0,80}}{one}", text, re.I))
 
 
+def _numbers_and_tables(declared: Declared) -> tuple[list[str], list[str]]:
+    """Among the arguments that are drawn. Rates are left out: their ranges are set apart."""
+    texts = {place[-1]: text for place, text in declared.lines() if place[0] != "after"}
+    return (
+        [name for name, text in texts.items() if _A_NUMBER.fullmatch(text)],
+        [name for name, text in texts.items() if _A_SEQUENCE.match(text)],
+    )
+
+
 class Stated:
     """Only what students are shown counts: a docstring, a notebook's text, and the opening of the file."""
 
     def __init__(self, source: SolutionFile, name: str) -> None:
         self.source, self.own = source, source.said_of(name, with_comments=False)
-        self.text = f"{self.own}\n\n{source.said_of(name.rpartition('.')[0])}\n\n{source.preamble}"
+        owner = name.rpartition(".")[0]
+        self.text = f"{self.own}\n\n{source.said_of(owner)}\n\n{source.preamble}"
+        self._about_arguments = "\n\n".join(
+            source.said_of(each, with_comments=False) for each in (name, owner, f"{owner}.__init__")
+        )
 
     def left_alone(self, names: Sequence[str]) -> list[str]:
         """Those of these arguments that must not be changed."""
@@ -96,6 +115,13 @@ class Stated:
 
     def allows_impossible_outcomes(self) -> bool:
         return bool(_IMPOSSIBLE.search(self.own))
+
+    def relations(self, declared: Declared) -> list[str]:
+        """The opening of the file may use the same letters for other things, so it is not read for these."""
+        return stated_relations(self._about_arguments, *_numbers_and_tables(declared))
+
+    def unread_assumption(self, declared: Declared) -> str:
+        return unread_assumption(self._about_arguments, *_numbers_and_tables(declared))
 
     def is_below_one(self, name: str) -> bool:
         return bool(

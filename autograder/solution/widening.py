@@ -9,6 +9,7 @@ from autograder.solution.clues import code_of
 from autograder.solution.declared import can_reward_terminals, compiled
 from autograder.solution.entry import OWN_ALGORITHM, BadEntry, Declared
 from autograder.solution.matching import Matcher
+from autograder.solution.notation import UNKNOWN
 from autograder.solution.observing import Settled
 from autograder.solution.own import DoesNotRun, settle_own
 from autograder.solution.source import SolutionFile
@@ -94,7 +95,10 @@ def with_stated_demands(matcher: Matcher, settled: Settled) -> Settled:
     """Each only if the solution itself meets it."""
     if settled.doubt or settled.warning or settled.declared.random:
         return settled
-    stated, declared = Stated(matcher.source, matcher.name), settled.declared
+    stated, declared = matcher.search.stated, settled.declared
+    if declared.algorithm == OWN_ALGORITHM and (clause := stated.unread_assumption(declared)):
+        doubt = f'says "{clause}", and we cannot tell how to keep the cases to that'
+        return Settled(declared._replace(assumes=[UNKNOWN]), doubt=doubt)
     for changes in _demands(stated, declared):
         if _holds(matcher, stricter := declared._replace(**changes)):
             declared = stricter
