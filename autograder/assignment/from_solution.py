@@ -40,6 +40,10 @@ def _scalar(text: str) -> str:
     return text if is_plain else json.dumps(text) + (_FILL_IN if text == UNKNOWN else "")
 
 
+def _item(text: str) -> str:
+    return json.dumps(text) if re.search(r"[][{},]", text) else text
+
+
 def _block(key: str, value: Any, indent: str) -> Iterator[str]:
     if isinstance(value, str):
         yield f"{indent}{key}: {_scalar(value)}"
@@ -50,7 +54,7 @@ def _block(key: str, value: Any, indent: str) -> Iterator[str]:
     elif value == [UNKNOWN]:
         yield f'{indent}{key}: ["{UNKNOWN}"]{_FILL_IN}'
     elif value:
-        yield f"{indent}{key}: [{', '.join(value)}]"
+        yield f"{indent}{key}: [{', '.join(map(_item, value))}]"
 
 
 def _entry(settled: Settled) -> Iterator[str]:

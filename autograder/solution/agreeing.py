@@ -35,7 +35,7 @@ def _are_as_long(one: Clues, other: Clues) -> bool:
     is_seen_so = pairs and all(
         isinstance(x, list) and isinstance(y, list) and len(x) == len(y) for x, y in pairs
     )
-    return bool(is_seen_so or one.zips & other.zips)
+    return bool(is_seen_so or (one.zips & other.zips and one.is_shifted == other.is_shifted))
 
 
 def _lengths_agree(slots: Sequence[Slot], texts: Sequence[str], arguments: Sequence[Argument]) -> bool:

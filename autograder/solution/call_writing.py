@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from autograder.authoring.code import Call
 from autograder.solution.demanding import STUDENTS_DRAWS
 from autograder.solution.entry import (
-    ACCOUNTS,
     CLASS,
     LIKE,
     OWN_ALGORITHM,
@@ -15,6 +14,7 @@ from autograder.solution.entry import (
     BadEntry,
     Declared,
     YamlPlace,
+    accounts_in,
     own_name,
 )
 from autograder.solution.loops import stepping_lines
@@ -57,6 +57,12 @@ def _filled(text: str, fillings: Mapping[str, str]) -> str:
         return _filled(fillings[word[0]], others) if word[0] in fillings else word[0]
 
     return re.sub(r"(?<![.'\w])\w+(?!')", filling, text)
+
+
+def _part(whole: str, key: int | str | None) -> str:
+    if isinstance(key, str):
+        return f"parts({whole}, 1, {key!r})"
+    return whole if key is None else f"item({whole}, {key})"
 
 
 class CallWriter:
@@ -260,9 +266,9 @@ class CallWriter:
         code = "\n".join([*self.lines, *notes])
         read = self._recorded(f"unpaired({read})") if is_ours else read
         for key, word in declared.parts():
-            if word in ACCOUNTS and self._environment():
-                reported = "result" if key is None else f"item(result, {key!r})"
-                read = f"accounted({read}, {self._environment()}, {word!r}, {reported})"
+            for field, kind in accounts_in(word) if self._environment() else ():
+                reported = _part(_part("result", key), field)
+                read = f"accounted({read}, {self._environment()}, {kind!r}, {reported})"
         owner = declared.name.partition(".")[0]
         when = f"not keeps(student.{owner}, {self.teaching.table!r})" if self.teaching else ""
         call = Call(

@@ -12,17 +12,27 @@ from autograder.solution.flows import BESIDE_IDENTITY, ONE_NUMBER, SQUARE, WHOLE
 from autograder.solution.hints import NAMES, is_plural_name, snake
 from autograder.solution.prose import axes_in, described, introduced, is_a_collection
 from autograder.solution.reducing import reduced_together
+from autograder.solution.sharing import as_allocated, pooled
 from autograder.solution.source import SolutionFile, parameters_of
 from autograder.solution.uses import Clues, Reader, spelling
 
 _RATES = ("discount", "step_size", "epsilon", "temperature", "trace_decay", "confidence")
 _POINTS_ELSEWHERE = re.compile(r"\bas (in|for|above|before)\b|\bsame as\b|\bsee (above|`?\w+_)", re.I)
+_ONE_MORE = re.compile(r"\b[TNnH] ?\+ ?1\b(?![\]}])|\) ?\+ ?1|one (more|longer|extra)|[sS]_?\{?T\b")
 
 
 def rank(clues: Clues) -> int | None:
     """How many axes the docstring gives it."""
     axes = axes_in(clues.described)
     return len(axes) if axes else None
+
+
+def is_one_longer(clues: Clues, said: str) -> bool:
+    """Than the sequences beside it: the text says so, or the code reads on to the next entry or the last."""
+    sentences = [each for each in re.split(r"[.;]\s", said) if re.search(rf"\b{clues.name}\b", each)]
+    looks_ahead = any(re.search(r"\+|^1:$|^:?-1$", levels[0][0]) for levels in clues.indexings)
+    is_as_long = re.search(r"(same|equal) length|as long as|equally long", said)
+    return any(map(_ONE_MORE.search, [clues.described, *sentences])) or (looks_ahead and not is_as_long)
 
 
 @cache
@@ -205,10 +215,31 @@ def _value(source: SolutionFile, default: ast.expr | None) -> ast.expr | None:
 
 
 @cache
-def attributes_elsewhere(source: SolutionFile, parameter: str) -> dict[str, Clues]:
-    """What any function reads from an argument of this name. A student may read it in another."""
-    alike = (c for name in source.definitions for c in parameter_clues(source, name) if c.name == parameter)
-    return {key: replace(each, is_used=False) for clues in alike for key, each in clues.attributes.items()}
+def _objects(source: SolutionFile) -> list[Clues]:
+    return [
+        clues for name in source.definitions for clues in parameter_clues(source, name) if clues.attributes
+    ]
+
+
+def attributes_in_file(source: SolutionFile, clues: Clues) -> dict[str, Clues]:
+    """Of an argument, with all that the file shows of each. A student may read those that it does not."""
+    alike = [
+        other
+        for other in _objects(source)
+        if other.name == clues.name
+        or (other.has_keys and clues.has_keys and len(other.attributes.keys() & clues.attributes.keys()) > 1)
+    ]
+    found: dict[str, Clues] = {}
+    for key, each in (item for other in alike for item in other.attributes.items()):
+        found[key] = pooled(replace(each, is_used=False), found.get(key, each))
+    found |= {key: pooled(each, found.get(key, each)) for key, each in clues.attributes.items()}
+    for key, made in as_allocated(source, set(found)).items():
+        if key in found or (clues.has_keys and made.is_table):
+            each = found.get(key, made)
+            found[key] = pooled(each, made)
+            if each.described and not rank(each):
+                found[key].described += f" {made.described}"
+    return found
 
 
 def _constructors(source: SolutionFile, owner: str) -> list[ast.FunctionDef]:
@@ -282,6 +313,10 @@ def attribute_clues(source: SolutionFile, method: str) -> list[Clues]:
         reader = Reader(source, owner)
         for scope in reached(source, method):
             reader.follow(scope, f"self.{name}", clues)
+        in_class = Clues(name)
+        for scope in classes:
+            reader.follow(scope, f"self.{name}", in_class)
+        clues = replace(pooled(clues, in_class), cells=in_class.cells)
         is_made_empty = sizes or re.search(r"zeros|ones|full|dict|Counter|^[\[{]", text)
         if clues.is_used and is_made_empty and not (isinstance(value, ast.Name) and value.id in handed):
             clues.is_table = True

@@ -22,6 +22,10 @@ _OF_CHANCES = r"(policy|target|behaviour)\[s(, |\]\[)a"
 _OF_INDICES = r"policy\[s\] |episode of (s|s2|a|path)\b|(next_)?(state|action)$"
 
 
+def is_only_for_ours(text: str) -> bool:
+    return bool(re.match(_ONLY_FOR_OURS, text))
+
+
 def _ruled_out(clues: Clues, context: Surroundings) -> Iterator[str]:
     """Patterns for the roles that its use, or what is said of it, speaks against."""
     yield _ONLY_FOR_OURS

@@ -64,7 +64,17 @@ class Declared(NamedTuple):
 
     def results(self) -> list[tuple[int | str | None, str]]:
         """Those that the algorithm, or the solution, has an answer for."""
-        return [(key, word) for key, word in self.parts() if word not in (IGNORED, *ACCOUNTS)]
+        return [(key, word) for key, word in self.parts() if word != IGNORED and not accounts_in(word)]
+
+
+def accounts_in(word: str) -> list[tuple[int | str | None, str]]:
+    """Each with its place in that part: `(episode_lengths, ignored)` has places, `{name=...}` names."""
+    if not word.startswith(("(", "{")):
+        return [(None, word)] if word in ACCOUNTS else []
+    fields = [each.strip().rpartition("=") for each in word[1:-1].split(",")]
+    if any(kind not in (*ACCOUNTS, IGNORED) for _, _, kind in fields):
+        raise BadEntry(("returns",), f"each field of {word} must be {' or '.join((*ACCOUNTS, IGNORED))}.")
+    return [(name or place, kind) for place, (name, _, kind) in enumerate(fields) if kind != IGNORED]
 
 
 class BadEntry(ValueError):

@@ -8,7 +8,7 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 from autograder.code.calling.objects import STEP
-from autograder.solution.clues import rank
+from autograder.solution.clues import is_one_longer, rank
 from autograder.solution.demos import has_its_axes
 from autograder.solution.hints import (
     BY_DEFAULT,
@@ -349,7 +349,10 @@ def _sequences(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     if visit and visit.is_index and not visit.unpacked:
         yield Guess(hint("episodes", clues), "episodes of s")
     yield Guess(hint("states", clues) + 1, f"episode of s{as_array}")
-    yield Guess(hint("states", clues) + 1, f"episode of path{as_array}")
+    # A path runs wherever zip() drops its last state, so it comes first only where something shows that one.
+    yield Guess(
+        hint("states", clues) + (1 if is_one_longer(clues, context.said) else 2), f"episode of path{as_array}"
+    )
     yield Guess(hint("actions", clues) + 1, f"episode of a{as_array}")
     # One column of a rollout, such as `dones`, `next_obs` or `batch["act"]`.
     name = snake(clues.name)

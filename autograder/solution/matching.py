@@ -2,9 +2,9 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, permutations, product, takewhile
+from itertools import islice, permutations, takewhile
 
 from autograder.authoring.code import Function, Theme
 from autograder.code.calling.results import unpaired
@@ -13,20 +13,24 @@ from autograder.code.judge.data import STRICT, Case, unpack
 from autograder.code.judge.plain import flattened
 from autograder.sandbox.protocol import CallOutcome
 from autograder.solution import probing
+from autograder.solution.accounting import with_accounts
 from autograder.solution.blaming import blamed
 from autograder.solution.clues import code_of, iterates, parameter_clues, weighs_chances
 from autograder.solution.declared import compiled
-from autograder.solution.entry import ACCOUNTS, EXACT, IGNORED, OWN_ALGORITHM, BadEntry, Declared
+from autograder.solution.doubting import is_only_for_ours
+from autograder.solution.entry import EXACT, IGNORED, OWN_ALGORITHM, BadEntry, Declared
 from autograder.solution.guessing import CAP
+from autograder.solution.hints import BY_NAME, default_number, hint
 from autograder.solution.loops import lenient_choices
 from autograder.solution.notation import LEFT_OUT, UNKNOWN
-from autograder.solution.observing import Observed, Settled, parts_of, with_results
+from autograder.solution.observing import Observed, Settled, observe, parts_of, with_results
 from autograder.solution.own import QUICK_TURNS, RANDOM, DoesNotRun, SometimesMisfits, settle_own
 from autograder.solution.probing import BROAD, FIRST, QUICK, attempt
 from autograder.solution.proposals import GuessSearch, suggested
 from autograder.solution.running import SolutionRunner
 from autograder.solution.slots import context_of
 from autograder.solution.source import SolutionFile
+from autograder.solution.uses import Clues
 from autograder.solution.variants import Variant
 
 MOST_PROPOSALS, MOST_OWN_PROPOSALS, MOST_RIVALS, MOST_NEAR = 1500, 300, 30, 8
@@ -147,12 +151,12 @@ class Matcher:
         for word in right.accepts:
             stricter = right._replace(accepts=[other for other in right.accepts if other != word])
             right = stricter if self.is_right(stricter) else right
-        for (place, word), account in product(right.parts(), ACCOUNTS):
-            if word == IGNORED and not isinstance(place, str):
-                words = [account if key == place else each for key, each in right.parts()]
-                fuller = right._replace(returns=account if place is None else words)
-                right = fuller if self.is_right(fuller, QUICK) else right
-        return right
+        return with_accounts(right, self._first_result(right), lambda each: self.is_right(each, QUICK))
+
+    def _first_result(self, declared: Declared) -> object:
+        function = compiled(declared, trying=True)
+        outcome = observe(self.runner, function, unpack(self.cases(declared, function, FIRST)[0].call))
+        return Observed(*outcome.value).result if outcome.status == "returned" else None
 
     def _is_cut_short(self, declared: Declared) -> bool:
         """It sweeps as often as it is told, and reaches the limit only because that is many times."""
@@ -224,7 +228,7 @@ class Matcher:
         shapes = shapes._replace(assumes=self.search.stated.relations(shapes))
         return settle_own(self.runner, shapes, self.in_place)
 
-    def _own(self) -> Settled | None:
+    def _own(self, is_wanted: Callable[[Declared], bool] = lambda declared: True) -> Settled | None:
         failed: dict[frozenset[str], set[str]] = {}  # For some arguments, the shapes with which they fail.
 
         def shapes(declared: Declared, names: frozenset[str]) -> str:
@@ -232,7 +236,7 @@ class Matcher:
 
         fresh = (
             declared
-            for declared in self.search.own()
+            for declared in filter(is_wanted, self.search.own())
             if not any(shapes(declared, names) in seen for names, seen in failed.items())
         )
         proposals = islice(fresh, MOST_OWN_PROPOSALS)
@@ -269,6 +273,33 @@ class Matcher:
             not re.match(rf"(float\()?(self\.)?({tables}|None|self)\b", ast.unparse(x)) for x in returned
         )
 
+    def _changes_its_result(self, declared: Declared, clues: Clues) -> bool:
+        value = default_number(clues)
+        if declared.arguments.get(clues.name) != LEFT_OUT or value is None or hint("quiet", clues) == BY_NAME:
+            return False
+        if hint("tolerance", clues) == BY_NAME and 0 < value < 0.01:
+            return False  # It only guards against rounding.
+        other = not value if isinstance(value, bool) else value + (2 if isinstance(value, int) else 0.5)
+        changed = declared._replace(arguments={**declared.arguments, clues.name: repr(other)})
+        return not self.is_right(changed, QUICK)
+
+    def _with_its_options(self, right: Declared) -> Settled | None:
+        """If it is one of ours only while an argument keeps its default, students could ignore that one."""
+        algorithm = compiled(right).algorithm
+        if algorithm.iterates or algorithm.loop:
+            return None
+        parameters = parameter_clues(self.source, self.name)
+        options = [clues.name for clues in parameters if self._changes_its_result(right, clues)]
+        confirmed = {
+            (place, text) for place, text in right.lines() if text != LEFT_OUT and not is_only_for_ours(text)
+        }
+
+        def is_wanted(declared: Declared) -> bool:
+            passes_all = all(declared.arguments[name] != LEFT_OUT for name in options)
+            return passes_all and confirmed <= set(declared.lines())
+
+        return self._own(is_wanted) if options else None
+
     def _with_likely_results(self, declared: Declared) -> Declared:
         """From its text, since it could not be run."""
         code, function = code_of(self.source, self.name), self.source.function(self.name)
@@ -289,7 +320,7 @@ class Matcher:
                 for each in self.near
                 if each.arguments == right.arguments and _judged(each) > _judged(right)
             ]
-            whole = self._own() if self._gives_more(right) else None
+            whole = self._own() if self._gives_more(right) else self._with_its_options(right)
             return self._nearly(fuller) or (whole if whole and not whole.doubt else Settled(right))
         if settled := self._nearly(self.near) or self._own():
             return settled

@@ -135,6 +135,7 @@ class GuessSearch:
             read = [(guess, _argument(slot, guess.text)) for guess in slot.guesses]
             if _only_adds(slot) and slot.place[-1] != LIKE:
                 read = [(Guess(0, guess.text), argument._replace(tells=())) for guess, argument in read]
+                read = [(guess, argument) for guess, argument in read if not argument.draw]
             fitting = [(guess, argument) for guess, argument in read if set(argument.roles) <= allowed]
             options.append(fitting or self._without_role(slot))
         offered = {

@@ -157,7 +157,7 @@ def _axes(clues: Clues, context: Surroundings) -> Iterator[Guess]:
             axes = tuple(fixed.get(place, axis) for place, axis in enumerate(axes))
             yield Guess(cost, ", ".join(axes))
             if axes[0] in "th":  # The longer always runs, so it is right only if the shorter does not.
-                is_longer = re.search(
+                is_longer = clues.is_shifted or re.search(
                     r"\b[TtNnH] ?\+ ?1\b(?![\]}])|\) ?\+ ?1|one (more|longer)", clues.described
                 )
                 yield Guess(cost + (-1 if is_longer else 1), ", ".join([f"{axes[0]} + 1", *axes[1:]]))
@@ -366,7 +366,7 @@ def _remembered(clues: Clues, context: Surroundings) -> Iterator[Guess]:
         len(x[0]) == 2 for x in clues.indexings
     )
     if "model" in snake(clues.name) and (is_by_pair or clues.is_dict):
-        for fields in spelled_tuples(clues.described, context):
+        for fields in spelled_tuples(f"({', '.join(clues.cells)}) {clues.described}", context):
             if sorted(fields) in (["r", "s2"], ["done", "r", "s2"]):
                 yield Guess(0, f"steps[s, a] of ({', '.join(fields)})")
 

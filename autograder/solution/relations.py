@@ -12,13 +12,16 @@ _CONDITIONAL = re.compile(
 _ASSUMING = re.compile(r"\b(assum|guarantee|precondition|promis)", re.I)
 _IS = r"(?:\s*[:,(]\s*|\s+)(?:(?:is|are|must|should|will|be|always|an?|which|int|integer|positive),? )*"
 _ORDERS = {
-    "<=": r"<=|≤|at most|(?:no|not|never) (?:more|larger|greater|bigger|longer) than|(?:does not|never) exceeds?"
-    r"|(?:less|smaller) than or equal to",
+    "<=": r"<=|≤|at most|(?:no|not|never) (?:more|larger|greater|bigger|longer) than"
+    r"|(?:does not|never) exceeds?|(?:less|smaller) than or equal to",
     ">=": r">=|≥|at least|(?:no|not|never) (?:less|smaller|fewer) than|(?:greater|larger) than or equal to",
     "<": r"<|(?:strictly )?(?:(?:less|smaller|lower|fewer) than|below)",
     ">": r">|(?:strictly )?(?:(?:greater|larger|bigger|more) than|above)",
 }
 _EVENLY = r"(?:evenly |exactly )?"
+_NUMBER = r"(?<![\w.])-?\d+(?:\.\d+)?"
+# An amount that is part of a longer formula says something else.
+_NO_FORMULA_BEFORE, _NO_FORMULA_AFTER = r"(?<![-+*/^] )(?<![-+*/^])", r"(?!\w|\.\d| ?[-+*/^] ?\w)"
 
 
 def _rules(name: str, amount: str) -> Iterator[tuple[str, str]]:
@@ -50,8 +53,7 @@ def _clauses(text: str) -> list[str]:
 def _in_clause(clause: str, numbers: Collection[str], tables: Collection[str]) -> Iterator[str]:
     terms = [*map(re.escape, numbers), *(rf"len\({re.escape(table)}\)" for table in tables)]
     name = rf"(?<![\w.\[|])(?:{'|'.join(terms)})(?![\w\[(])"
-    # One that is part of a longer formula says something else.
-    amount = rf"(?<![-+*/^] )(?<![-+*/^])(?:{name}|(?<![\w.])-?\d+(?:\.\d+)?)(?: ?[-+] ?\d+)?(?!\w|\.\d| ?[-+*/^] ?\w)"
+    amount = rf"{_NO_FORMULA_BEFORE}(?:{name}|{_NUMBER})(?: ?[-+] ?\d+)?{_NO_FORMULA_AFTER}"
     for pattern, python in _rules(name, amount):
         for found in re.finditer(pattern, clause):
             rest = f"{clause[: found.start()]} {clause[found.end() :]}"

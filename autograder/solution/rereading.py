@@ -9,7 +9,7 @@ from autograder.code.declaring.names import named
 from autograder.code.judge.data import Entries
 from autograder.code.judge.plain import flattened
 from autograder.solution import probing
-from autograder.solution.clues import parameter_clues, rank
+from autograder.solution.clues import is_one_longer, parameter_clues, rank
 from autograder.solution.containers import KINDS, in_container
 from autograder.solution.declared import compiled
 from autograder.solution.entry import OWN_ALGORITHM, BadEntry, Declared
@@ -23,7 +23,6 @@ from autograder.solution.uses import Clues
 _BINARY = re.compile(
     r"bernoulli|(binary|0/1) (reward|outcome)|rewards?\b[^.]{0,20}(0 (or|/) 1|0/1|\{0, ?1\}|binary)", re.I
 )
-_ONE_MORE = re.compile(r"\b[TNnH] ?\+ ?1\b(?![\]}])|\) ?\+ ?1|one (more|longer|extra)|[sS]_?\{?T\b")
 
 
 def _results(matcher: Matcher, declared: Declared) -> list[Entries | None]:
@@ -96,10 +95,7 @@ def _lists_the_terminal(clues: Clues, text: str, said: str, is_own: bool) -> boo
         return (is_own or "terminal" in said) and not re.search(
             r"truncat|non.?terminal|(may|need|if) not|unfinished", said
         )
-    sentences = [each for each in re.split(r"[.;]\s", said) if re.search(rf"\b{clues.name}\b", each)]
-    looks_ahead = any("+" in levels[0][0] for levels in clues.indexings)
-    is_as_long = re.search(r"(same|equal) length|as long as", said)
-    return any(map(_ONE_MORE.search, [clues.described, *sentences])) or (looks_ahead and not is_as_long)
+    return is_one_longer(clues, said)
 
 
 def _with_last_state(matcher: Matcher, declared: Declared, clues: Clues, text: str) -> Declared:

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 from autograder.code.calling.objects import STEP
 from autograder.solution.clues import (
     attribute_clues,
-    attributes_elsewhere,
+    attributes_in_file,
     code_of,
     feeding_method,
     iterates,
     parameter_clues,
+    rank,
     returned_function,
     unpackings,
     weighs_chances,
@@ -23,6 +24,7 @@ from autograder.solution.entry import CLASS, LIKE, SECTIONS, THEIRS, Declared, Y
 from autograder.solution.guessing import Guess, Surroundings, guesses
 from autograder.solution.hints import BY_DEFAULT, BY_NAME, default_number, field_of, hint, snake
 from autograder.solution.notation import ENVIRONMENTS
+from autograder.solution.ranges import own_ranges
 from autograder.solution.records import records_of
 from autograder.solution.source import SolutionFile, names_bound, names_read
 from autograder.solution.uses import Clues
@@ -103,8 +105,15 @@ def _attributes(source: SolutionFile, clues: Clues) -> dict[str, Clues]:
             if name.startswith(f"{owner}.") and "._" not in name and isinstance(node, ast.FunctionDef):
                 arities = set() if node.decorator_list else {len(node.args.args) - 1}
                 found[node.name] = Clues(node.name, arities=arities)
-    found |= attributes_elsewhere(source, clues.name)
-    return {name: each for name, each in found.items() if name not in ("unwrapped", "env")} | clues.attributes
+    found |= attributes_in_file(source, clues)
+    return {name: each for name, each in found.items() if name not in ("unwrapped", "env")}
+
+
+def _if_unread(clues: Clues, found: Sequence[Guess], context: Surroundings) -> list[Guess]:
+    """No run can confirm it, so only a likely role will do, or else numbers in the shape that is shown."""
+    likeliest = [guess for guess in found[:1] if guess.cost < BY_DEFAULT]
+    numbers = sorted(own_ranges(clues, context, False), key=lambda guess: guess.cost) if rank(clues) else []
+    return [*likeliest, *(Guess(BY_DEFAULT, guess.text) for guess in numbers[:1])]
 
 
 def _object_slots(
@@ -123,15 +132,17 @@ def _object_slots(
             else slot
             for slot in found
         ]
-        likeliest = [
-            slot._replace(clues=None, guesses=slot.guesses[:1])
+        unread = [
+            Slot(slot.place, None, _if_unread(slot.clues, slot.guesses, context))
             for slot in found
-            if slot.clues and not slot.clues.is_used and slot.guesses and slot.guesses[0].cost < BY_DEFAULT
+            if slot.clues and not slot.clues.is_used
         ]
-        return [slot for slot in found if slot.clues and slot.clues.is_used] + likeliest
+        return [slot for slot in found if slot.clues and slot.clues.is_used] + [
+            s for s in unread if s.guesses
+        ]
 
     if clues.has_keys:
-        yield [settled(LIKE, "dict"), *slots(attributes_elsewhere(source, clues.name) | clues.attributes)]
+        yield [settled(LIKE, "dict"), *slots(attributes_in_file(source, clues))]
         return
     if clues.attributes.keys() <= {"n", "sample"} and clues.name in _SPACES:
         yield [Slot(place, None, [Guess(0, clues.name)])]

@@ -22,6 +22,7 @@ _TIE = re.compile(
     r"\b(ties?|tied|tie-?break\w*|equally good)\b|\ball (the )?(best|greedy|optimal|maximi)", re.I
 )
 _LEFT_OPEN = re.compile(r"\b(any|arbitrar\w*|may|can|like|however|either|fine|free|e\.g)\b", re.I)
+_ONE_OR_ALL = re.compile(r"\bor (share|split|spread|pick|choose|take|give)\b", re.I)
 _RANDOM_TIES = re.compile(
     r"\bties?\b( \w+){0,4} (at )?random|\brandom(ly)? (break\w* )?tie|random\w* (\w+ ){0,4}(tied|ties)\b",
     re.I,
@@ -99,8 +100,10 @@ class Stated:
                     else "random"
                 )
             rules = [rule for rule, words in _TIE_RULES.items() if re.search(words, sentence, re.I)]
-            if _LEFT_OPEN.search(sentence) or rules:
-                return "" if _LEFT_OPEN.search(sentence) else rules[0]
+            if _LEFT_OPEN.search(sentence) or _ONE_OR_ALL.search(sentence):
+                return ""
+            if rules:
+                return rules[0]
         return ""
 
     def explains_done(self, passes_values: bool) -> bool:

@@ -47,9 +47,11 @@ class Clues:
     is_whole: bool = False  # It counts: range() or a slice takes it.
     is_tested: bool = False  # For truth, or for what is in it.
     zips: set[int] = field(default_factory=set)  # The calls of zip() that it is in.
+    is_shifted: bool = False  # As x[1:] or x[:-1], it is zipped with the whole of another sequence.
     least_axes: int = 0
     item: "Clues | None" = None  # Of what a loop over it gives.
     unpacked: list[str] = field(default_factory=list)  # The names that it is taken apart into.
+    cells: list[str] = field(default_factory=list)  # The names in a tuple that is stored in it.
     compared: list[str] = field(default_factory=list)  # Words that it is compared with.
     options: list[Any] = field(default_factory=list)  # The keys of a constant of the file that it indexes.
     called_with: list[list[str]] = field(default_factory=list)
@@ -251,6 +253,8 @@ class Reader:
             node = outer
             levels.append(_indices(node.slice))
         clues.indexings.append(levels)
+        if isinstance(outer, ast.Assign) and isinstance(outer.value, ast.Tuple):
+            clues.cells = _indices(outer.value)
         clues.is_tested |= _is_tested(node, outer)
         if levels[1:] or levels[0][1:]:  # Otherwise `item` has this.
             entry = Clues("")
@@ -280,7 +284,11 @@ class Reader:
             clues.indexings += [[list(each.strip())] for each in operands[places[0] - 1 : places[0]]]
             clues.is_table = clues.is_array = True
         elif function in ("zip", "enumerate"):
-            clues.zips |= {id(call)} if function == "zip" else set()
+            if function == "zip" and isinstance(node, ast.Subscript) and ":" in _indices(node.slice)[0]:
+                others = set(map(spelling, call.args)) - {"", spelling(node.value)}
+                clues.is_shifted |= bool(others) and _indices(node.slice) in (["1:"], [":-1"])
+            elif function == "zip":
+                clues.zips.add(id(call))
             targets = getattr(getattr(self.parents[call], "target", None), "elts", [])
             for target in targets[places[0] + (function == "enumerate") :][:1]:
                 self._stored(scope, target, clues.of_items())
