@@ -40,6 +40,7 @@ def with_accounts(declared: Declared, result: Any, is_right: Callable[[Declared]
         return is_right(_with_word(declared, key, word))
 
     judged = dict(declared.results())
+    parts: Mapping[Any, Any]
     if isinstance(declared.returns, str) or result is None:
         parts = {None: result}
     else:

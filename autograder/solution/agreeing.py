@@ -26,12 +26,15 @@ def _twins_agree(slots: Sequence[Slot], texts: Sequence[str]) -> bool:
 
 
 def _only_axis(text: str) -> str:
+    if text in ("states", "actions"):  # All that there are.
+        return text[0]
     found = re.match(r"[a-z_ ]+\[([\w +]+)\]( |$)", text)
-    return found[1] if found else "t" if re.match(r"episode of \w+( |$)", text) else ""
+    return found[1].replace("s2", "s") if found else "t" if re.match(r"episode of \w+( |$)", text) else ""
 
 
-def _are_as_long(one: Clues, other: Clues) -> bool:
-    pairs = list(zip(one.examples, other.examples))
+def _are_as_long(one: Clues, other: Clues, is_free: bool) -> bool:
+    """A demo's may be so by chance, which does not overrule two roles of ours."""
+    pairs = list(zip(one.examples, other.examples)) if is_free else []
     is_seen_so = pairs and all(
         isinstance(x, list) and isinstance(y, list) and len(x) == len(y) for x, y in pairs
     )
@@ -46,7 +49,7 @@ def _lengths_agree(slots: Sequence[Slot], texts: Sequence[str], arguments: Seque
         if slot.clues and _only_axis(text)
     ]
     return not any(
-        axis != other_axis and (is_free or other_is_free) and _are_as_long(one, other)
+        axis != other_axis and _are_as_long(one, other, is_free or other_is_free)
         for (one, axis, is_free), (other, other_axis, other_is_free) in combinations(rows, 2)
     )
 

@@ -314,8 +314,8 @@ def attribute_clues(source: SolutionFile, method: str) -> list[Clues]:
         for scope in reached(source, method):
             reader.follow(scope, f"self.{name}", clues)
         in_class = Clues(name)
-        for scope in classes:
-            reader.follow(scope, f"self.{name}", in_class)
+        for each in classes:
+            reader.follow(each, f"self.{name}", in_class)
         clues = replace(pooled(clues, in_class), cells=in_class.cells)
         is_made_empty = sizes or re.search(r"zeros|ones|full|dict|Counter|^[\[{]", text)
         if clues.is_used and is_made_empty and not (isinstance(value, ast.Name) and value.id in handed):

@@ -56,6 +56,13 @@ class Declared(NamedTuple):
 
         return self._replace(**{name: section(getattr(self, name)) for name in SECTIONS})
 
+    def with_line(self, place: YamlPlace, text: str) -> "Declared":
+        section, name, *key = place
+        entries = getattr(self, section)
+        given = {**entries[name], key[0]: text} if key else text
+        changes: dict[str, Any] = {section: {**entries, name: given}}
+        return self._replace(**changes)
+
     def parts(self) -> list[tuple[int | str | None, str]]:
         """Each part of what is returned, by its place or name, or None for the whole."""
         if isinstance(self.returns, str):

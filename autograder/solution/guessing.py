@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from autograder.code.calling.objects import STEP
 from autograder.solution.clues import is_one_longer, rank
 from autograder.solution.demos import has_its_axes
+from autograder.solution.flows import SIZE
 from autograder.solution.hints import (
     BY_DEFAULT,
     BY_DOCSTRING,
@@ -23,7 +24,7 @@ from autograder.solution.hints import (
     snake,
 )
 from autograder.solution.notation import LEFT_OUT, STEP_ROLES, axes_of
-from autograder.solution.prose import indices_in
+from autograder.solution.prose import axes_in, indices_in
 from autograder.solution.records import RecordShape
 from autograder.solution.uses import Clues
 from autograder.solution.worlds import FileWorld
@@ -47,6 +48,7 @@ _CONTAINERS = {
     "dict": r"dict|mapping|maps\b|keyed|counter",
     "list": r"list|sequence",
 }
+_SIZES = re.compile(r"(?:n_?|num_)?(?:(?P<s>S|states)|(?P<a>A|actions))")
 _MANY = ("episodes", "episode")
 _BY_HINT_ALONE = ("start", "total_count", "inverse_temperature")
 _USUAL_OUTCOMES = (
@@ -363,6 +365,7 @@ def _sequences(clues: Clues, context: Surroundings) -> Iterator[Guess]:
 
 def _all(clues: Clues, context: Surroundings) -> Iterator[Guess]:
     is_number = default_number(clues) is not None or bool(re.fullmatch(r"int|float|bool", clues.annotation))
+    is_number |= SIZE in clues.must_be and not clues.is_table
     is_table = clues.is_table or bool(re.search(r"array|dict|list|sequence|mapping", clues.annotation, re.I))
     if clues.default is not None:
         is_none = isinstance(clues.default, ast.Constant) and clues.default.value is None
@@ -410,11 +413,19 @@ def _all(clues: Clues, context: Surroundings) -> Iterator[Guess]:
         yield from () if clues.arities else _dearer(_sequences(clues, context), 3 * is_one_number)
 
 
+def _has_the_stated_shape(text: str, clues: Clues) -> bool:
+    """Of an array whose every size is said to count states or actions. Others might run, by broadcasting."""
+    sizes = [_SIZES.fullmatch(size) for size in axes_in(clues.described) or ()]
+    if not (clues.is_array and sizes and all(sizes)) or clues.is_dict or text == LEFT_OUT:
+        return True
+    return " of " not in text and axes_of(text) == [size.lastgroup for size in sizes if size]
+
+
 def guesses(clues: Clues, context: Surroundings) -> list[Guess]:
     costs: dict[str, int] = {}
     for cost, text in _all(clues, context):
         cost = 0 if context.earlier.get(clues.name) == text else cost + 1 * (clues.name in context.earlier)
-        if not has_its_axes(text, clues.examples):
+        if not has_its_axes(text, clues.examples) or not _has_the_stated_shape(text, clues):
             continue
         costs[text] = min(max(cost, 0), costs.get(text, UNHINTED * 9))
     found = [Guess(cost, text) for text, cost in costs.items()]

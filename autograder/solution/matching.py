@@ -164,6 +164,16 @@ class Matcher:
         is_told = any(declared.arguments.get(name) in (LEFT_OUT, CAP) for name in counts)
         return is_told and "tolerance" in declared.fixed and not iterates(self.source, self.name)
 
+    def _hides_a_term(self, declared: Declared) -> bool:
+        """Zeros added to a table, or one number added before an argmax, would pass for any argument."""
+        unhinted = self.search.unhinted(declared)
+        for place, text, clues in self.search.lines_with_clues(declared):
+            if (place, text) in unhinted and clues.is_in_arithmetic:
+                with suppress(BadEntry):  # The algorithm cannot do without its role.
+                    if text.startswith("zero[") or self.is_right(declared.with_line(place, "0.75"), QUICK):
+                        return True
+        return False
+
     def _confirmed(self, reading: Declared, variant: Variant, starts_right: bool) -> Declared | None:
         if variant.has_environment:
             right = self._strictest(reading)
@@ -181,6 +191,8 @@ class Matcher:
 
     def _known(self) -> Declared | None:
         for reading, variant, starts_right in self._readings():
+            if starts_right and self._hides_a_term(reading):
+                continue
             if right := self._confirmed(reading, variant, starts_right):
                 return right
             is_suggested = suggested(variant.family, self.source, self.name) < 2 or self.minimises
@@ -208,7 +220,7 @@ class Matcher:
                 f"{self.name} is nearly {declared.algorithm}, but differs on {wrong} of {len(results)} cases."
             )
             unlikeness = suggested(declared.algorithm, self.source, self.name)
-            if unlikeness > 0 and not self.search.is_hinted(declared):
+            if unlikeness > 0 and self.search.unhinted(declared):
                 continue
             is_a_choice = compiled(declared).shape in ("policy", "action", "pair")  # Often right by luck.
             is_likely = wrong < len(results) / (2 if is_a_choice else 1) or unlikeness == 0
@@ -280,7 +292,7 @@ class Matcher:
         if hint("tolerance", clues) == BY_NAME and 0 < value < 0.01:
             return False  # It only guards against rounding.
         other = not value if isinstance(value, bool) else value + (2 if isinstance(value, int) else 0.5)
-        changed = declared._replace(arguments={**declared.arguments, clues.name: repr(other)})
+        changed = declared.with_line(("arguments", clues.name), repr(other))
         return not self.is_right(changed, QUICK)
 
     def _with_its_options(self, right: Declared) -> Settled | None:

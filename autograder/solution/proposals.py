@@ -10,7 +10,7 @@ from autograder.solution.agreeing import agree, strain
 from autograder.solution.clues import code_of
 from autograder.solution.declared import STEPPED, needed_roles, roles_given
 from autograder.solution.doubting import own_guesses
-from autograder.solution.entry import CLASS, EXACT, LIKE, OWN_ALGORITHM, Declared
+from autograder.solution.entry import CLASS, EXACT, LIKE, OWN_ALGORITHM, Declared, YamlPlace
 from autograder.solution.guessing import CAP, Guess, Surroundings
 from autograder.solution.hints import BY_DEFAULT, BY_NAME, UNHINTED, hint, snake
 from autograder.solution.loops import steps_of
@@ -220,11 +220,15 @@ class GuessSearch:
                     later.setdefault(total + wait, []).extend(proposals)
             yield from later.pop(total, ())
 
-    def is_hinted(self, declared: Declared) -> bool:
-        """Whether something in the text suggests each of its roles, beside that the solution runs on them."""
+    def unhinted(self, declared: Declared) -> set[tuple[YamlPlace, str]]:
+        """Its lines that nothing in the text suggests, beside that the solution runs on them."""
         slots = [slot for slots in self.slot_lists for slot in slots]
         unhinted = {(slot.place, text) for slot in slots for cost, text in slot.guesses if cost >= UNHINTED}
-        return unhinted.isdisjoint(declared.lines())
+        return unhinted & set(declared.lines())
+
+    def lines_with_clues(self, declared: Declared) -> list[tuple[YamlPlace, str, Clues]]:
+        clues = {slot.place: slot.clues for slots in self.slot_lists for slot in slots if slot.clues}
+        return [(place, text, clues[place]) for place, text in declared.lines() if place in clues]
 
     def _own_options(self, slot: Slot) -> list[tuple[Guess, Argument]]:
         found = (

@@ -153,7 +153,8 @@ def _axes(clues: Clues, context: Surroundings) -> Iterator[Guess]:
         usual = [tuple(axes.split()) for axes in _USUAL_AXES.get(rank, ())]
         for axes in dict.fromkeys([*usual, *islice(named, 12)]):
             cost = dearer + sum(costs[place][axis] for place, axis in enumerate(axes) if place not in fixed)
-            cost += axes not in usual and not {"h", "o"} & set(axes)
+            is_spelled_out = [{axis} for axis in axes] == list(map(axes_named, names))
+            cost += not (axes in usual or is_spelled_out or {"h", "o"} & set(axes))
             axes = tuple(fixed.get(place, axis) for place, axis in enumerate(axes))
             yield Guess(cost, ", ".join(axes))
             if axes[0] in "th":  # The longer always runs, so it is right only if the shorter does not.

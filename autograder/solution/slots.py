@@ -168,7 +168,8 @@ def _object_slots(
     is_a_bandit = is_random and any(hint("pull", each) == BY_NAME for each in clues.attributes.values())
     if owner and not is_a_bandit and (made_with := parameter_clues(source, owner)):
         if _has_only_fields(source, owner):
-            made_with = [_as_used(field, clues.attributes.get(field.name)) for field in made_with]
+            uses = attributes_in_file(source, clues)
+            made_with = [_as_used(field, uses.get(field.name)) for field in made_with]
         maker = THEIRS + owner if solves(source, owner) else owner
         yield [settled(CLASS, maker), *(Slot((*place, c.name), c, guesses(c, context)) for c in made_with)]
     if not owner or not (solves(source, owner) or owner in source.named_tuples):
@@ -187,6 +188,7 @@ def _as_used(field: Clues, use: Clues | None) -> Clues:
         use,
         annotation=field.annotation,
         default=field.default,
+        examples=use.examples or field.examples,
         described=field.described or use.described,
         is_table=field.is_table or use.is_table,
     )

@@ -32,11 +32,13 @@ def _sample(secret: str, theme: Theme, count: int, make: Callable[[Draw], T]) ->
     """Distinct cases. Of `random`, only `random()` is promised to be the same in every Python."""
     dice = random.Random(f"{secret} {theme}")
     found: dict[str, T] = {}
+    repeats = 0
     for _ in range(TRIES * count):
         with suppress(Unsuitable):
             made = make(Draw(lambda n: int(dice.random() * n), theme, secret))
-            found[repr(made)] = made
-        if len(found) == count:
+            repeats = repeats + 1 if (key := repr(made)) in found else 0
+            found[key] = made
+        if len(found) == count or repeats == TRIES:  # A function of two small counts has few cases in all.
             break
     return list(found.values())
 

@@ -1,0 +1,126 @@
+"""zip() and numpy run on inputs that the exercise never meant. No student may be marked on those."""
+
+import pytest
+
+from autograder.base.errors import UsageError
+from autograder.cli import main
+from autograder.solution.accounting import with_accounts
+from autograder.solution.entry import Declared
+from autograder.solution.relations import stated_relations
+from tests.solution.helpers import edited, lost, settled, started, written
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Blocks of equal size (k divides n).", ["n % k == 0"]),
+        ("`n` must be a multiple of `k`.", ["n % k == 0"]),
+        ("n: an even integer", ["n % 2 == 0"]),
+        ("Here 1 <= k <= n.", ["1 <= k", "k <= n"]),
+        ("k is less than n.", ["k < n"]),
+        ("k is no larger than the number of rewards.", ["k <= len(rewards)"]),
+        ("k never exceeds n.", ["k <= n"]),
+        ("For k in 0..n-1.", []),
+        ("k is in 0..n-1.", ["0 <= k <= n-1"]),
+        ("If k > n, return 0.", []),
+        ("n need not be a multiple of k.", []),
+        ("k may be larger than n.", []),
+        ("Return whether k < n.", []),
+        ("Here 2 * k < n.", []),
+    ],
+)
+def test_a_precondition_is_told_from_a_case_to_handle(text, expected):
+    assert stated_relations(text, ["n", "k"], ["rewards"]) == expected
+
+
+BATCHES = '''
+def batches(n_samples, batch_size):
+    """Where each batch starts. batch_size divides n_samples."""
+    return list(range(0, n_samples, batch_size))
+'''
+
+
+def test_a_student_may_rely_on_a_stated_relation(tmp_path):
+    assignment = started(tmp_path, BATCHES)
+    student = "def batches(n, size):\n    return [i * {} for i in range(n // size)]"
+    assert lost(assignment, student.format("size")) == set()
+    assert lost(assignment, student.format("2")) == {"batches"}
+    with pytest.raises(UsageError, match="'batch' is not an argument"):
+        edited(tmp_path, ("% batch_size ==", "% batch =="))
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (BATCHES.replace("batch_size divides n_samples", "Assume batch_size suits n_samples"), "`assumes`"),
+        ("import numpy as np\ndef hopeful(q, bonus):\n    return int(np.argmax(q + bonus))", "`bonus`"),
+        ("def gap(Q, baseline):\n    return (Q - baseline).max(axis=1)", "`baseline`"),
+    ],
+)
+def test_what_no_run_can_settle_is_asked(tmp_path, capsys, source, words):
+    assert main(["new", str(tmp_path / "hw"), "--from", str(written(tmp_path, source))]) == 2
+    assert f"Fill in {words}" in capsys.readouterr().err
+
+
+def test_zipped_sequences_are_equally_long_unless_a_further_entry_is_read(tmp_path):
+    source = """
+        def surprises(episode, V):
+            return [r - V[s] for s, r in zip(episode["states"], episode["rewards"])]
+        def errors(rewards, values):
+            return [r + v2 - v for r, v, v2 in zip(rewards, values[:-1], values[1:])]
+        """
+    found = {name: each.declared.arguments for name, each in settled(tmp_path, source).items()}
+    assert found["surprises"]["episode"]["states"] == "episode of s"
+    assert found["errors"]["values"].startswith("numbers[t + 1]")
+
+
+def test_a_key_has_the_shape_with_which_another_function_makes_it(tmp_path):
+    source = """
+        import numpy as np
+        def _empty(n_states, n_actions):
+            size = np.zeros((n_states, n_actions))
+            return {"fee": size, "gain": np.zeros((n_states, n_actions)), "tries": np.ones(n_actions)}
+        def net(data):
+            return data["gain"] - data["fee"] ** 2
+        """
+    data = settled(tmp_path, source)["net"].declared.arguments["data"]
+    assert "[s, a]" in data["fee"] and "[s, a]" in data["gain"] and "[a]" in data["tries"]
+
+
+def test_an_attribute_holds_what_another_method_stores_in_it(tmp_path):
+    source = """
+        class Planner:
+            def __init__(self):
+                self.model = {}
+            def _store(self, s, a, r, s_next):
+                self.model[s, a] = (s_next, r)
+            def total(self):
+                return sum(outcome[1] for outcome in self.model.values()) / len(self.model)
+            def scaled(self, gamma):
+                return gamma * self.total()
+        """
+    assert settled(tmp_path, source)["Planner.scaled"].declared.holding == {"model": "steps[s, a] of (s2, r)"}
+
+
+def test_an_option_that_changes_the_result_is_tested(tmp_path):
+    source = """
+        def episode_return(rewards, gamma, skip=0):
+            return sum(gamma**t * r for t, r in enumerate(rewards[skip:]))
+        """
+    declared = settled(tmp_path, source)["episode_return"].declared
+    assert declared.algorithm == "own" and declared.arguments["skip"] != "default"
+
+
+@pytest.mark.parametrize(
+    ("stats", "right", "expected"),
+    [
+        (([1], [2.0]), "(ignored, episode_rewards)", "(ignored, episode_rewards)"),
+        ({"steps": [1], "loss": [0.5]}, "{steps=episode_lengths}", "{steps=episode_lengths}"),
+        ([1], "episode_lengths", "episode_lengths"),
+        (([1], [2.0]), "", "ignored"),
+    ],
+)
+def test_accounts_are_found_inside_a_record(stats, right, expected):
+    loop = Declared("sarsa", "sarsa", returns=["q_table", "ignored"])
+    found = with_accounts(loop, ({}, stats), lambda each: each.returns[1] == right)
+    assert found.returns == ["q_table", expected] and found.results() == [(0, "q_table")]
