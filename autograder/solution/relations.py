@@ -3,14 +3,17 @@
 import re
 from collections.abc import Collection, Iterator
 
-# Such a clause tells what to do in some case, so that the case must be tested and not left out.
-_CONDITIONAL = re.compile(
-    r"\b(if|when\w*|while|until|unless|once|whether|otherwise|else|not|never|even for|even with|for|after"
-    r"|(may|can|might|could) be)\b|n't",
+# With such words around it, a relation is a case to handle, which must be tested and not left out.
+_CASE_BEFORE = re.compile(
+    r"\b(iff?|when\w*|while|until|unless|once|whether|cases?|handles?|not|never)\b|n't|\b(for|after|or) $",
     re.I,
 )
-_ASSUMING = re.compile(r"\b(assum|guarantee|precondition|promis)", re.I)
-_IS = r"(?:\s*[:,(]\s*|\s+)(?:(?:is|are|must|should|will|be|always|an?|which|int|integer|positive),? )*"
+_CASE_AFTER = re.compile(
+    r"^\s*(:|->|(gives|means|yields|returns|raises|if|when|unless|or)\b)|\b(otherwise|else|allowed|possible)\b"
+)
+_ASSUMING = re.compile(r"(?<!not )(?<!n't )(?<!never )\b(assum|guarantee|precondition|promis)", re.I)
+_ASIDE = re.compile(r"(?<!in) \(((?:[^()]|\(\w+\))*[a-z<>%] (?:[^()]|\(\w+\))*)\)")
+_IS = r"(?: \(\w+\))?(?:\s*[:,(]\s*|\s+)(?:(?:is|are|must|should|will|be|always|an?|which|int|integer|positive),? )*"
 _ORDERS = {
     "<=": r"<=|≤|at most|(?:no|not|never) (?:more|larger|greater|bigger|longer) than"
     r"|(?:does not|never) exceeds?|(?:less|smaller) than or equal to",
@@ -34,7 +37,7 @@ def _rules(name: str, amount: str) -> Iterator[tuple[str, str]]:
     yield rf"{x}{_IS}odd\b", "{0} % 2 == 1"
     yield rf"{x}{_IS}power of (?:two|2)\b", "{0} & ({0} - 1) == 0"
     yield (
-        rf"{x}{_IS}(?:in |from |between )\[?{y}(?: ?\.\.\.? ?| to | and |, ?(?=[^)\]]*\])){y}",
+        rf"{x}{_IS}(?:in |from |between )\[?{y}(?: to | and |, ?(?=[^)\]]*\])){y}",
         "{1} <= {0} <= {2}",
     )
     yield rf"{x}{_IS}in \[{y}, ?{y}\)", "{1} <= {0} < {2}"
@@ -46,8 +49,13 @@ def _rules(name: str, amount: str) -> Iterator[tuple[str, str]]:
 
 
 def _clauses(text: str) -> list[str]:
+    """What stands in brackets is a clause of its own."""
     plain = re.sub(r"(?:the )?(?:length of|number of) `?(\w+)`?", r"len(\1)", text).replace("`", "")
-    return [" ".join(each.split()) for each in re.split(r"[.;](?:\s|$)|\n\s*\n|\n(?=\s*\w+ ?[:(])", plain)]
+    plain = re.sub(r"\b[Ff]or (?=\w+ in )", "", re.sub(r" ?\.\.\.? ?", " to ", plain))
+    sentences = [
+        " ".join(each.split()) for each in re.split(r"[.;](?:\s|$)|\n\s*\n|\n(?=\s*\w+ ?[:(])", plain)
+    ]
+    return [clause for each in sentences for clause in (_ASIDE.sub("", each), *_ASIDE.findall(each))]
 
 
 def _in_clause(clause: str, numbers: Collection[str], tables: Collection[str]) -> Iterator[str]:
@@ -56,8 +64,9 @@ def _in_clause(clause: str, numbers: Collection[str], tables: Collection[str]) -
     amount = rf"{_NO_FORMULA_BEFORE}(?:{name}|{_NUMBER})(?: ?[-+] ?\d+)?{_NO_FORMULA_AFTER}"
     for pattern, python in _rules(name, amount):
         for found in re.finditer(pattern, clause):
-            rest = f"{clause[: found.start()]} {clause[found.end() :]}"
-            is_assumed = _ASSUMING.search(clause[: found.start()]) or not _CONDITIONAL.search(rest)
+            before, after = clause[: found.start()], clause[found.end(found.re.groups) :]
+            is_a_case = _CASE_BEFORE.search(before) or _CASE_AFTER.search(after)
+            is_assumed = _ASSUMING.search(before) or not is_a_case
             if is_assumed and re.search(name, relation := python.format(*found.groups())):
                 yield relation
 

@@ -20,8 +20,12 @@ from tests.solution.helpers import edited, lost, settled, started, written
         ("k is less than n.", ["k < n"]),
         ("k is no larger than the number of rewards.", ["k <= len(rewards)"]),
         ("k never exceeds n.", ["k <= n"]),
-        ("For k in 0..n-1.", []),
-        ("k is in 0..n-1.", ["0 <= k <= n-1"]),
+        ("Do not assume that k < n.", []),
+        ("k > n gives 0.", []),
+        ("It is 0 for k > n.", []),
+        ("Stop when it is full (k is a divisor of n).", ["n % k == 0"]),
+        ("k (int): at most n", ["k <= n"]),
+        ("The features for k in 0..n-1.", ["0 <= k <= n-1"]),
         ("If k > n, return 0.", []),
         ("n need not be a multiple of k.", []),
         ("k may be larger than n.", []),
@@ -53,7 +57,7 @@ def test_a_student_may_rely_on_a_stated_relation(tmp_path):
     ("source", "words"),
     [
         (BATCHES.replace("batch_size divides n_samples", "Assume batch_size suits n_samples"), "`assumes`"),
-        ("import numpy as np\ndef hopeful(q, bonus):\n    return int(np.argmax(q + bonus))", "`bonus`"),
+        ("import numpy as np\ndef ranked(q, price):\n    return np.argsort(q - price)", "`price`"),
         ("def gap(Q, baseline):\n    return (Q - baseline).max(axis=1)", "`baseline`"),
     ],
 )
