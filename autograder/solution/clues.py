@@ -70,6 +70,11 @@ def _code_with_methods(source: SolutionFile, name: str) -> str:
     )
 
 
+def has_one_loop(source: SolutionFile, name: str) -> bool:
+    """Then a turn of it is a whole sweep, as in vectorised code."""
+    return len(re.findall(r"\b(for|while) ", _code_with_methods(source, name))) == 1
+
+
 def speaks_of_chance(source: SolutionFile, name: str) -> bool:
     return bool(re.search(r"rand|rng|choice|\.sample\(", _code_with_methods(source, name)))
 

@@ -418,7 +418,9 @@ def _has_the_stated_shape(text: str, clues: Clues) -> bool:
     sizes = [_SIZES.fullmatch(size) for size in axes_in(clues.described) or ()]
     if not (clues.is_array and sizes and all(sizes)) or clues.is_dict or text == LEFT_OUT:
         return True
-    return " of " not in text and axes_of(text) == [size.lastgroup for size in sizes if size]
+    return not re.search(" of | as dict", text) and axes_of(text) == [
+        size.lastgroup for size in sizes if size
+    ]
 
 
 def guesses(clues: Clues, context: Surroundings) -> list[Guess]:

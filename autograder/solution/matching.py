@@ -24,7 +24,7 @@ from autograder.solution.hints import BY_NAME, default_number, hint
 from autograder.solution.loops import lenient_choices
 from autograder.solution.notation import LEFT_OUT, UNKNOWN
 from autograder.solution.observing import Observed, Settled, observe, parts_of, with_results
-from autograder.solution.own import QUICK_TURNS, RANDOM, DoesNotRun, SometimesMisfits, settle_own
+from autograder.solution.own import RANDOM, DoesNotRun, SometimesMisfits, quick_turns, settle_own
 from autograder.solution.probing import BROAD, FIRST, QUICK, attempt
 from autograder.solution.proposals import GuessSearch, suggested
 from autograder.solution.running import SolutionRunner
@@ -112,6 +112,7 @@ class Matcher:
         known = self.search.known()
         if weighs_chances(self.source, self.name):  # Its likeliest result might pass for a greedy choice.
             known = (proposal for proposal in known if proposal[1].algorithm.loop)
+        turns = quick_turns(self.runner, self.name)
         proposals, started = islice(known, MOST_PROPOSALS), self.runner.turns
         while (some := list(islice(proposals, _AT_ONCE))) and self.runner.turns - started < MOST_TURNS:
             ready = []
@@ -119,7 +120,7 @@ class Matcher:
                 with suppress(BadEntry):
                     function = compiled(declared, variant, trying=True)
                     ready += [(declared, variant, function, c) for c in self.cases(declared, function, FIRST)]
-            attempts = [attempt(function, unpack(case.call), QUICK_TURNS) for _, _, function, case in ready]
+            attempts = [attempt(function, unpack(case.call), turns) for _, _, function, case in ready]
             for proposal, outcome in zip(ready, self.runner.run(self.name, attempts)):
                 if outcome.status == "returned":
                     yield *proposal, Observed(*outcome.value)

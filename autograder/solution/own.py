@@ -9,7 +9,7 @@ from autograder.authoring.code import Arguments, Function, Unsuitable
 from autograder.code.declaring.names import named
 from autograder.code.judge.plain import flattened
 from autograder.solution import probing
-from autograder.solution.clues import code_of, iterates, speaks_of_chance, weighs_chances
+from autograder.solution.clues import code_of, has_one_loop, iterates, speaks_of_chance, weighs_chances
 from autograder.solution.declared import compiled
 from autograder.solution.entry import EXACT, UNORDERED, Declared
 from autograder.solution.notation import UNKNOWN
@@ -21,7 +21,6 @@ from autograder.solution.running import SolutionRunner
 
 HowOften = Literal["always", "mostly", "seldom"]  # It must run on the drawn cases.
 Runs = Sequence[tuple[Arguments, Observed]]
-QUICK_TURNS = 30_000
 _FIXED_SEED = re.compile(r"(seed|default_rng|RandomState|Random)\((seed=)?(\d|[A-Z_]+\))")
 _MISFIT = re.compile(r"broadcast|mismatch|not aligned|out of bounds for axis")
 _ANY_ORDER = re.compile(
@@ -42,6 +41,12 @@ class SometimesMisfits(DoesNotRun):
     """As it would if an argument had the wrong length or sign. Other shapes are tried first."""
 
 
+def quick_turns(runner: SolutionRunner, name: str) -> int:
+    """For a first try of some shapes. Wrong ones often never converge, and no case needs 1,000 sweeps."""
+    is_by_sweeps = has_one_loop(runner.source, name) and ".step(" not in code_of(runner.source, name)
+    return 3_000 if is_by_sweeps and "." not in name else 30_000
+
+
 def _has_no_choice(runner: SolutionRunner, function: Function, runs: Runs) -> bool:
     """numpy's argmax of a single number is 0, so a part that is always 0 shows that an axis is missing."""
     results = [seen.result for _, seen in runs if isinstance(seen.result, tuple)]
@@ -53,7 +58,8 @@ def _runs(
     runner: SolutionRunner, function: Function, how_often: HowOften
 ) -> list[tuple[Arguments, Observed]]:
     cases = [named(each, function.setting.namings[0]) for each in probing.draws(function, QUICK * 4)]
-    for outcome in runner.run(function.name, [attempt(function, case, QUICK_TURNS) for case in cases[:1]]):
+    turns = quick_turns(runner, function.name)
+    for outcome in runner.run(function.name, [attempt(function, case, turns) for case in cases[:1]]):
         if outcome.status != "returned":
             raise DoesNotRun(outcome.detail)
     outcomes = [observe(runner, function, case) for case in cases]

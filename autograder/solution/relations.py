@@ -5,15 +5,18 @@ from collections.abc import Collection, Iterator
 
 # With such words around it, a relation is a case to handle, which must be tested and not left out.
 _CASE_BEFORE = re.compile(
-    r"\b(iff?|when\w*|while|until|unless|once|whether|cases?|handles?|not|never)\b|n't|\b(for|after|or) $",
+    r"\b(iff?|when\w*|while|until|unless|once|whether|cases?|handles?|not|never)\b"
+    r"|n't|\b(for|after|or) $",
     re.I,
 )
 _CASE_AFTER = re.compile(
-    r"^\s*(:|->|(gives|means|yields|returns|raises|if|when|unless|or)\b)|\b(otherwise|else|allowed|possible)\b"
+    r"^\s*(:|->|(gives|means|yields|returns|raises|if|when|unless|or)\b)"
+    r"|\b(otherwise|else|allowed|possible)\b"
 )
 _ASSUMING = re.compile(r"(?<!not )(?<!n't )(?<!never )\b(assum|guarantee|precondition|promis)", re.I)
 _ASIDE = re.compile(r"(?<!in) \(((?:[^()]|\(\w+\))*[a-z<>%] (?:[^()]|\(\w+\))*)\)")
-_IS = r"(?: \(\w+\))?(?:\s*[:,(]\s*|\s+)(?:(?:is|are|must|should|will|be|always|an?|which|int|integer|positive),? )*"
+_FILLER = r"is|are|must|should|will|be|always|an?|which|int|integer|positive"
+_IS = rf"(?: \(\w+\))?(?:\s*[:,(]\s*|\s+)(?:(?:{_FILLER}),? )*"
 _ORDERS = {
     "<=": r"<=|≤|at most|(?:no|not|never) (?:more|larger|greater|bigger|longer) than"
     r"|(?:does not|never) exceeds?|(?:less|smaller) than or equal to",
@@ -64,7 +67,7 @@ def _in_clause(clause: str, numbers: Collection[str], tables: Collection[str]) -
     amount = rf"{_NO_FORMULA_BEFORE}(?:{name}|{_NUMBER})(?: ?[-+] ?\d+)?{_NO_FORMULA_AFTER}"
     for pattern, python in _rules(name, amount):
         for found in re.finditer(pattern, clause):
-            before, after = clause[: found.start()], clause[found.end(found.re.groups) :]
+            before, after = clause[: found.start()], clause[max(found.end(), found.end(found.re.groups)) :]
             is_a_case = _CASE_BEFORE.search(before) or _CASE_AFTER.search(after)
             is_assumed = _ASSUMING.search(before) or not is_a_case
             if is_assumed and re.search(name, relation := python.format(*found.groups())):
