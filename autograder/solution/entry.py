@@ -37,6 +37,7 @@ class Declared(NamedTuple):
     made_by: str = ""  # The method that takes `made_with`, if that is not the constructor.
     also_as: Mapping[str, str] = {}  # Other containers that students may assume, by argument.
     random: bool = False  # It is judged by how often it gives each result.
+    assumes: Sequence[str] = ()  # What every case keeps to, as Python in the arguments' names.
 
     def lines(self) -> Iterator[tuple[YamlPlace, str]]:
         """Every text that describes something handed over."""
@@ -55,6 +56,13 @@ class Declared(NamedTuple):
 
         return self._replace(**{name: section(getattr(self, name)) for name in SECTIONS})
 
+    def with_line(self, place: YamlPlace, text: str) -> "Declared":
+        section, name, *key = place
+        entries = getattr(self, section)
+        given = {**entries[name], key[0]: text} if key else text
+        changes: dict[str, Any] = {section: {**entries, name: given}}
+        return self._replace(**changes)
+
     def parts(self) -> list[tuple[int | str | None, str]]:
         """Each part of what is returned, by its place or name, or None for the whole."""
         if isinstance(self.returns, str):
@@ -63,7 +71,17 @@ class Declared(NamedTuple):
 
     def results(self) -> list[tuple[int | str | None, str]]:
         """Those that the algorithm, or the solution, has an answer for."""
-        return [(key, word) for key, word in self.parts() if word not in (IGNORED, *ACCOUNTS)]
+        return [(key, word) for key, word in self.parts() if word != IGNORED and not accounts_in(word)]
+
+
+def accounts_in(word: str) -> list[tuple[int | str | None, str]]:
+    """Each with its place in that part: `(episode_lengths, ignored)` has places, `{name=...}` names."""
+    if not word.startswith(("(", "{")):
+        return [(None, word)] if word in ACCOUNTS else []
+    fields = [each.strip().rpartition("=") for each in word[1:-1].split(",")]
+    if any(kind not in (*ACCOUNTS, IGNORED) for _, _, kind in fields):
+        raise BadEntry(("returns",), f"each field of {word} must be {' or '.join((*ACCOUNTS, IGNORED))}.")
+    return [(name or place, kind) for place, (name, _, kind) in enumerate(fields) if kind != IGNORED]
 
 
 class BadEntry(ValueError):

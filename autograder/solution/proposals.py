@@ -10,13 +10,14 @@ from autograder.solution.agreeing import agree, strain
 from autograder.solution.clues import code_of
 from autograder.solution.declared import STEPPED, needed_roles, roles_given
 from autograder.solution.doubting import own_guesses
-from autograder.solution.entry import CLASS, EXACT, LIKE, OWN_ALGORITHM, Declared
+from autograder.solution.entry import CLASS, EXACT, LIKE, OWN_ALGORITHM, Declared, YamlPlace
 from autograder.solution.guessing import CAP, Guess, Surroundings
 from autograder.solution.hints import BY_DEFAULT, BY_NAME, UNHINTED, hint, snake
 from autograder.solution.loops import steps_of
 from autograder.solution.notation import ENVIRONMENTS, LEFT_OUT, PAYOUTS, UNKNOWN, Argument, read_argument
 from autograder.solution.slots import Slot, entry, slot_lists
 from autograder.solution.source import SolutionFile
+from autograder.solution.stated import Stated
 from autograder.solution.uses import Clues
 from autograder.solution.variants import Variant, variants
 
@@ -96,6 +97,7 @@ class GuessSearch:
     def __init__(self, source: SolutionFile, name: str, context: Surroundings) -> None:
         self.source, self.name, self.context = source, name, context
         self.slot_lists = slot_lists(source, name, context)
+        self.stated = Stated(source, name)
         self.steps = 0
         self.stepped = steps_of(source, name) if "." not in name else {}
         self.supplied = STEPPED if self.stepped else set()
@@ -133,6 +135,7 @@ class GuessSearch:
             read = [(guess, _argument(slot, guess.text)) for guess in slot.guesses]
             if _only_adds(slot) and slot.place[-1] != LIKE:
                 read = [(Guess(0, guess.text), argument._replace(tells=())) for guess, argument in read]
+                read = [(guess, argument) for guess, argument in read if not argument.draw]
             fitting = [(guess, argument) for guess, argument in read if set(argument.roles) <= allowed]
             options.append(fitting or self._without_role(slot))
         offered = {
@@ -217,11 +220,15 @@ class GuessSearch:
                     later.setdefault(total + wait, []).extend(proposals)
             yield from later.pop(total, ())
 
-    def is_hinted(self, declared: Declared) -> bool:
-        """Whether something in the text suggests each of its roles, beside that the solution runs on them."""
+    def unhinted(self, declared: Declared) -> set[tuple[YamlPlace, str]]:
+        """Its lines that nothing in the text suggests, beside that the solution runs on them."""
         slots = [slot for slots in self.slot_lists for slot in slots]
         unhinted = {(slot.place, text) for slot in slots for cost, text in slot.guesses if cost >= UNHINTED}
-        return unhinted.isdisjoint(declared.lines())
+        return unhinted & set(declared.lines())
+
+    def lines_with_clues(self, declared: Declared) -> list[tuple[YamlPlace, str, Clues]]:
+        clues = {slot.place: slot.clues for slots in self.slot_lists for slot in slots if slot.clues}
+        return [(place, text, clues[place]) for place, text in declared.lines() if place in clues]
 
     def _own_options(self, slot: Slot) -> list[tuple[Guess, Argument]]:
         found = (
@@ -255,6 +262,7 @@ class GuessSearch:
                     texts, arguments = [guess.text for guess, _ in choice], [each for _, each in choice]
                     if agree(slots, texts, arguments):
                         declared = self._entry(OWN_ALGORITHM, slots, _with_sizes(texts, arguments))
+                        declared = declared._replace(assumes=self.stated.relations(declared))
                         if wait := strain(slots, texts, arguments):
                             later.setdefault(total + wait, []).append(declared)
                         else:
