@@ -73,8 +73,15 @@ def table(axes: Sequence[str], item: Drawer, draw: Draw) -> Any:
     return [table(axes[1:], item, draw) for _ in range(length(axes[0], draw))] if axes else item(draw)
 
 
+def _places(axis: str, draw: Draw) -> int:
+    """A horizon may be 0, and then there is nothing along it to choose from."""
+    if found := length(axis, draw):
+        return found
+    raise Unsuitable
+
+
 def distribution(axis: str, is_sparse: bool, draw: Draw) -> list[Fraction]:
-    weights = table([axis], lambda draw: 0 if is_sparse and draw.one_in(4) else draw.between(1, 9), draw)
+    weights = [0 if is_sparse and draw.one_in(4) else draw.between(1, 9) for _ in range(_places(axis, draw))]
     weights[0] += not any(weights)
     return [Fraction(weight, sum(weights)) for weight in weights]
 
@@ -109,11 +116,11 @@ def index(axis: str, draw: Draw) -> Any:
     """A model's states and actions may have names."""
     if axis in ("s", "a") and draw.has(roles.MODEL):
         return draw.pick(_actions(draw) if axis == "a" else list(draw[roles.MODEL]))
-    return draw.below(length(axis, draw))
+    return draw.below(_places(axis, draw))
 
 
 def count(axis: str, draw: Draw) -> int:
-    return draw.between(1, length(axis, draw))
+    return draw.between(1, _places(axis, draw))
 
 
 def remembered_steps(fields: Sequence[str], draw: Draw) -> dict[Any, Any]:

@@ -37,6 +37,7 @@ MOST_PROPOSALS, MOST_OWN_PROPOSALS, MOST_RIVALS, MOST_NEAR = 1500, 300, 30, 8
 CONFIRMING_TURNS, MOST_TURNS, MOST_OWN_CALLS = 300_000, 1_500_000, 3000
 _AT_ONCE = 12
 _CASES: dict[object, list[Case]] = {}
+_NOT_AMOUNTS = re.compile(r"zero\[|states|actions|terminal")
 _NARROWER = {"discount": "0.5..0.95", "step_size": "0.05..0.95", "epsilon": "0.05..0.95"}
 
 
@@ -169,10 +170,13 @@ class Matcher:
         """Zeros added to a table, or one number added before an argmax, would pass for any argument."""
         unhinted = self.search.unhinted(declared)
         for place, text, clues in self.search.lines_with_clues(declared):
-            if (place, text) in unhinted and clues.is_in_arithmetic:
-                with suppress(BadEntry):  # The algorithm cannot do without its role.
-                    if text.startswith("zero[") or self.is_right(declared.with_line(place, "0.75"), QUICK):
-                        return True
+            if (place, text) not in unhinted:
+                continue
+            if _NOT_AMOUNTS.match(text) and any(each.is_in_arithmetic for each in clues.with_items()):
+                return True
+            with suppress(BadEntry):  # The algorithm cannot do without its role.
+                if clues.is_in_arithmetic and self.is_right(declared.with_line(place, "0.75"), QUICK):
+                    return True
         return False
 
     def _confirmed(self, reading: Declared, variant: Variant, starts_right: bool) -> Declared | None:

@@ -64,13 +64,17 @@ def _clauses(text: str) -> list[str]:
 def _in_clause(clause: str, numbers: Collection[str], tables: Collection[str]) -> Iterator[str]:
     terms = [*map(re.escape, numbers), *(rf"len\({re.escape(table)}\)" for table in tables)]
     name = rf"(?<![\w.\[|])(?:{'|'.join(terms)})(?![\w\[(])"
-    amount = rf"{_NO_FORMULA_BEFORE}(?:{name}|{_NUMBER})(?: ?[-+] ?\d+)?{_NO_FORMULA_AFTER}"
+    amount = rf"{_NO_FORMULA_BEFORE}(?:{name}|{_NUMBER})(?: ?[-+*] ?(?:{name}|\d+))?{_NO_FORMULA_AFTER}"
     for pattern, python in _rules(name, amount):
         for found in re.finditer(pattern, clause):
             before, after = clause[: found.start()], clause[max(found.end(), found.end(found.re.groups)) :]
             is_a_case = _CASE_BEFORE.search(before) or _CASE_AFTER.search(after)
             is_assumed = _ASSUMING.search(before) or not is_a_case
-            if is_assumed and re.search(name, relation := python.format(*found.groups())):
+            amounts = [
+                f"({each})" if "%" in python and re.search(r".[-+*]", each) else each
+                for each in found.groups()
+            ]
+            if is_assumed and re.search(name, relation := python.format(*amounts)):
                 yield relation
 
 

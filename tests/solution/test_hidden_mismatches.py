@@ -30,7 +30,10 @@ from tests.solution.helpers import edited, lost, settled, started, written
         ("n need not be a multiple of k.", []),
         ("k may be larger than n.", []),
         ("Return whether k < n.", []),
-        ("Here 2 * k < n.", []),
+        ("Here 2 * k < n.", ["2 * k < n"]),
+        ("Here 2 * k + 1 < n.", []),
+        ("Assume len(rewards) >= n * k.", ["len(rewards) >= n * k"]),
+        ("k divides n - 1.", ["(n - 1) % k == 0"]),
     ],
 )
 def test_a_precondition_is_told_from_a_case_to_handle(text, expected):
@@ -128,3 +131,14 @@ def test_accounts_are_found_inside_a_record(stats, right, expected):
     loop = Declared("sarsa", "sarsa", returns=["q_table", "ignored"])
     found = with_accounts(loop, ({}, stats), lambda each: each.returns[1] == right)
     assert found.returns == ["q_table", expected] and found.results() == [(0, "q_table")]
+
+
+def test_a_second_table_is_not_taken_for_the_list_of_states(tmp_path):
+    source = """
+        import numpy as np
+        def behaviour_action(QA, QB, state, epsilon):
+            if np.random.rand() < epsilon:
+                return int(np.random.randint(QA.shape[1]))
+            return int(np.argmax(QA[state] + QB[state]))
+        """
+    assert settled(tmp_path, source)["behaviour_action"].declared.arguments["QB"] == "other_q[s, a] as array"
