@@ -22,6 +22,7 @@ class Loading:
         self._time_factor, self._slack = time_factor, max(1.0, time_factor)
         self._skip: set[tuple[str, int]] = set()
         self._skipped: dict[str, str] = {}
+        self._cannot_run: dict[str, str] = {}
         self._failures = 0
         self._spent = 0.0
 
@@ -44,7 +45,8 @@ class Loading:
             notes.append(
                 'Your functions were still graded. Put demo code under `if __name__ == "__main__":`.'
             )
-        return tuple(shown(note) for note in (*self._broken, *notes))
+        errors = [f"{place}: {what}" for place, what in self._cannot_run.items()]
+        return tuple(shown(note) for note in (*self._broken, *errors, *notes))
 
     def follow(self, watch: Watch, files: int) -> bool:
         """Whether this worker loaded the submission. If not, the next one will skip what stopped it."""
@@ -61,6 +63,9 @@ class Loading:
                         allowance = Allowance(seconds, "for a top-level statement")
                     case ["skipped", str(skipped), str(reason)]:
                         self._note(skipped, reason)
+                    case ["cannot run", str(line), str(what)]:
+                        if len(self._cannot_run) < _MAX_NOTES:
+                            self._cannot_run.setdefault(line[:200], what)
                     case ["loaded", dict(uses), list(broken)]:
                         self._finish(uses, broken, files)
                         return True

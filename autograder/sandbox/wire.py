@@ -3,6 +3,7 @@
     ["ready"]                                  the walls are up and proved; student code runs after this
     ["statement", file, number, place, kind]   a top-level statement starts
     ["skipped", place, reason]                 it failed
+    ["cannot run", place, what]                a function has a syntax error
     ["loaded", uses, broken]                   `broken` explains each file that does not compile
     [status, seconds, value, error, detail, printed]   a call ended
     ["stopped", where, printed]                the answer to our signal that time is up

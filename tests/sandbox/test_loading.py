@@ -1,11 +1,13 @@
 """Top-level code may fail or never end. The note names its line, and the functions are still graded."""
 
 import ast
+import random
 
 import numpy as np
 import pytest
 
 from autograder.sandbox import loading
+from autograder.sandbox.worker.salvage import salvaged
 from autograder.sandbox.worker.showing import excuse_showing
 from tests.sandbox.helpers import BOTH, LINEAR_Q, ONE, Q_VALUE, RIGHT, grade, grade_code, solution, write
 
@@ -116,7 +118,7 @@ def test_a_missing_module_takes_neither_its_neighbour_nor_an_annotated_function(
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        (RIGHT + "def broken(:\n", ["solution.py, line 8: SyntaxError", "def broken(:", "Fix that line"]),
+        ("def q_value(:\n", ["solution.py, line 1: SyntaxError", "def q_value(:", "Fix that line"]),
         (RIGHT + "return 3\n", ["line 8", "'return' outside function"]),
         (RIGHT + "if True:\npass\n", ["line 9: IndentationError"]),
         (RIGHT + "exec 'done'\n", ["line 8", "looks like Python 2", "Convert it"]),
@@ -131,6 +133,33 @@ def test_a_file_that_does_not_compile_is_explained(tmp_path, code, words):
     seen = grade_code(tmp_path, code)
     assert (seen.score, seen.fault) == (0, False)
     assert [word for word in words if word not in seen.text] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        (solution("best = # to do"), 4),
+        (solution("for a in P[s]:\n    # to do"), 6),
+        (solution("x = max(1, 2"), 4),
+        (solution('"""Its value.\n"""\nif s = 1: pass').replace('    """\n', '"""\n'), 6),
+        (RIGHT.replace("a, gamma):", "a, gamma)", 1), 3),
+    ],
+    ids=range(5),
+)
+def test_a_syntax_error_costs_only_its_own_function(tmp_path, code, line):
+    seen = grade_code(tmp_path, code)
+    assert seen.score == ONE
+    assert f"solution.py, line {line}: SyntaxError" in seen.text and "So q_value cannot run" in seen.text
+
+
+def test_salvage_keeps_every_line_in_its_place_whatever_is_typed():
+    dice, whole = random.Random(0), f"class A:\n    def f(self):\n        return 1\n{RIGHT}"
+    for _ in range(300):
+        at = dice.randrange(len(whole))
+        text = whole[:at] + dice.choice(["(", '"""', "\n", ":", " ", "\t", "\\", "def "]) + whole[at + 1 :]
+        rest, broken = salvaged(text)
+        assert rest.count("\n") == text.count("\n")
+        assert all(f"def {each.name}" in rest and each.line <= text.count("\n") + 1 for each in broken)
 
 
 def test_a_helper_that_does_not_compile_is_named(tmp_path):

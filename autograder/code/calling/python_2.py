@@ -82,8 +82,11 @@ def _older(path: str) -> CodeType | None:
                     return call("_listed", node)
             return node
 
-    with open(path, "rb") as file:
-        tree = ast.parse(file.read())
+    try:
+        with open(path, "rb") as file:
+            tree = ast.parse(file.read())
+    except SyntaxError:  # In one of its other functions.
+        return None
     newer = ast.JoinedStr | ast.AnnAssign | ast.NamedExpr
     if any(isinstance(node, newer) or getattr(node, "annotation", None) for node in ast.walk(tree)):
         return None

@@ -175,6 +175,9 @@ class Loader:
             statements = source.statements(as_main=source.is_notebook and path in self._wanted)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             raise _Unreadable(explain.unreadable(source, error)) from None
+        for function, line, message in source.broken:
+            what = f"SyntaxError: {message}\n    {source.line(line)}\nSo {function} cannot run."
+            self._send("cannot run", source.place(line), f"{what} Fix that line, and upload the file again.")
         needed = self._needs(source, statements) if source.is_notebook else None
         if source.is_python_2:
             namespace.update(xrange=range, raw_input=input, long=int, unicode=str, basestring=str)

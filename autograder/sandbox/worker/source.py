@@ -5,10 +5,12 @@ import __future__
 import _ast  # Far quicker to import than `ast`.
 import re
 from collections.abc import Iterator, Set
+from contextlib import suppress
 from types import CodeType
 from typing import Any, NamedTuple
 
 from autograder.sandbox.protocol import NOTEBOOK_MARK, PYTHON_2_PRINT
+from autograder.sandbox.worker.salvage import Broken, salvaged
 from autograder.sandbox.worker.showing import excuse_showing
 from autograder.sandbox.worker.syntax import walk
 
@@ -57,9 +59,22 @@ class SourceFile:
         self._lines = self._bytes.splitlines()
         headings = ((number, _CELL_HEADING.fullmatch(line)) for number, line in enumerate(self._lines, 1))
         self._cells = [(number, cell[1].decode(errors="replace")) for number, cell in headings if cell]
+        self.broken: list[Broken] = []
 
     def statements(self, as_main: bool) -> list[Statement]:
-        tree: Any = compile(self._bytes, self.path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        try:
+            return self._statements(self._bytes, as_main)
+        except SyntaxError:
+            from importlib.util import decode_source
+
+            with suppress(SyntaxError, UnicodeError):  # The file's own first error is then the one to show.
+                rest, self.broken = salvaged(decode_source(self._bytes))
+                if self.broken:
+                    return self._statements(rest, as_main)
+            raise
+
+    def _statements(self, code: bytes | str, as_main: bool) -> list[Statement]:
+        tree: Any = compile(code, self.path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
         excuse_showing(tree)
         statements, flags = [], 0
         for node in _separately(tree.body, as_main):
