@@ -37,7 +37,7 @@ _SCALARS = (
     "trace_decay", "window", "horizon", "confidence", "weighted", "episode_count", "max_steps",
     "planning_steps", "steps",
 )  # fmt: skip
-_TELLING = "|".join([*_SCALARS, r"gamma|eps|lr|\w+_(rate|lr|factor)"])
+_TELLING = "|".join([*_SCALARS, r"gamma|eps|lr|lam|lambda_|lmbda|\w+_(rate|lr|factor)"])
 _GENERATORS = {
     "legacy": r"RandomState",
     "numpy": r"Generator|default_rng|numpy|np\.",
@@ -405,6 +405,9 @@ def _all(clues: Clues, context: Surroundings) -> Iterator[Guess]:
         yield from (Guess(cost, each) for each in _BY_HINT_ALONE if (cost := hint(each, clues)) < UNHINTED)
         if hint("cap", clues) < BY_DEFAULT:
             yield Guess(0 if "max" in clues.name.lower() else 1, CAP)
+    is_only_tested = clues.is_tested and not (is_table or clues.is_searched or clues.is_index or clues.item)
+    if is_only_tested and hint("done", clues) == BY_NAME and not clues.is_in_arithmetic:
+        return  # Any table would pass for a flag that is always true.
     if clues.is_index and not is_table and not is_number:  # An array may index another.
         yield Guess(hint("policy", clues) + 1, "policy[s] as array")
     elif not is_number:

@@ -10,7 +10,8 @@ from autograder.solution.source import SolutionFile
 
 _LEFT_ALONE = re.compile(
     r"(\b(not|never|without)|n't)\b[\w ]{0,20}\b(modif|mutat|chang|alter|overwrit|touch)|\bnot in.place"
-    r"|\b(unchanged|unmodified|untouched|left alone|read.only)\b|\bleave\b[\w ]{0,25}\balone",
+    r"|\b(unchanged|unmodified|untouched|left alone|read.only)\b|\bleave\b[\w ]{0,25}\balone"
+    r"|\b(left|leave|stays?|remains?)\b[\w ]{0,25}\b(as (it|they) (was|were|is|are)|intact)",
     re.I,
 )
 _A_NEW_ONE = re.compile(

@@ -230,7 +230,9 @@ def survey(source: SolutionFile) -> Survey:
             matcher = Matcher(source, runner, name, earlier)
             found[name] = matcher, matcher.settle()
             if found[name][1].declared.algorithm != OWN_ALGORITHM and not found[name][1].doubt:
-                earlier |= _shapes_in(found[name][1].declared)
+                shapes = _shapes_in(found[name][1].declared)
+                # A near match proves less than a whole one.
+                earlier = shapes | earlier if found[name][1].warning else earlier | shapes
             advance()
     for name, (matcher, settled) in found.items():
         # Shapes that only ran give way to those that a later function confirmed.

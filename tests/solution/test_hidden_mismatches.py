@@ -142,3 +142,17 @@ def test_a_second_table_is_not_taken_for_the_list_of_states(tmp_path):
             return int(np.argmax(QA[state] + QB[state]))
         """
     assert settled(tmp_path, source)["behaviour_action"].declared.arguments["QB"] == "other_q[s, a] as array"
+
+
+def test_a_flag_is_not_taken_for_a_table_that_is_always_true(tmp_path):
+    source = """
+        "The caller's arrays must be left as they were."
+        def sarsa_lambda_update(Q, E, s, a, r, s_prime, a_prime, terminal, eta, gamma, lam):
+            delta = r + (0.0 if terminal else gamma * Q[s_prime, a_prime]) - Q[s, a]
+            E = gamma * lam * E
+            E[s, a] = 1.0
+            return Q + eta * delta * E
+        """
+    found = settled(tmp_path, source)["sarsa_lambda_update"]
+    assert (found.warning, found.declared.arguments["terminal"]) == ("", "done")
+    assert found.declared.unchanged == ["Q", "E"]
