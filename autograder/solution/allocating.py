@@ -1,8 +1,8 @@
-"""The shape with which a constructor makes a table."""
+"""The shape with which a table is made."""
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from autograder.solution.uses import spelling
 
@@ -28,3 +28,25 @@ def sizes_of(value: ast.expr, made: Mapping[str, ast.expr]) -> list[str]:
 
 def _size(node: ast.expr) -> str:
     return re.sub(r"\W+", "_", ast.unparse(node).removeprefix("self."))
+
+
+def _assigned(function: ast.FunctionDef) -> Iterator[tuple[ast.expr, ast.expr]]:
+    for node in ast.walk(function):
+        if isinstance(node, ast.Assign):
+            target, value = node.targets[0], node.value
+            if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+                yield from zip(target.elts, value.elts)
+            else:
+                yield target, value
+
+
+def fills_a_row(function: ast.FunctionDef, name: str) -> bool:
+    """As in V[T] = final. One number would run there too, by broadcasting."""
+    matrices = {spelling(target) for target, value in _assigned(function) if len(sizes_of(value, {})) > 1}
+    return any(
+        isinstance(target, ast.Subscript)
+        and spelling(target.value) in matrices
+        and not isinstance(target.slice, ast.Tuple | ast.Slice)
+        for target, value in _assigned(function)
+        if isinstance(value, ast.Name) and value.id == name
+    )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from autograder.solution.allocating import sizes_of
+from autograder.solution.allocating import fills_a_row, sizes_of
 from autograder.solution.flows import BESIDE_IDENTITY, ONE_NUMBER, SQUARE, WHOLE
 from autograder.solution.hints import NAMES, is_plural_name, snake
 from autograder.solution.prose import axes_in, described, introduced, is_a_collection
@@ -17,6 +17,8 @@ from autograder.solution.source import SolutionFile, parameters_of
 from autograder.solution.uses import Clues, Reader, spelling
 
 _RATES = ("discount", "step_size", "epsilon", "temperature", "trace_decay", "confidence")
+_ROWS_OF = r"\b([Rr]ows?|[Cc]olumns?) (\w+ )?of `?"
+_HAS_ROWS = re.compile(r"\b(row|column) (per|for (each|every))\b")
 _POINTS_ELSEWHERE = re.compile(r"\bas (in|for|above|before)\b|\bsame as\b|\bsee (above|`?\w+_)", re.I)
 _ONE_MORE = re.compile(r"\b[TNnH] ?\+ ?1\b(?![\]}])|\) ?\+ ?1|one (more|longer|extra)|[sS]_?\{?T\b")
 
@@ -143,7 +145,11 @@ def parameter_clues(source: SolutionFile, name: str, of_result: bool = False) ->
         is_one_value = isinstance(clues.default, ast.Constant) and clues.default.value is not None
         if not is_one_value and not clues.is_whole and not clues.arities:
             clues.is_table |= is_a_collection(clues.described, clues.introduced)
-        if any(re.search(rf"\b([Rr]ows?|[Cc]olumns?) (\w+ )?of `?{parameter}\b", doc) for doc in docs):
+        is_shown = clues.examples or clues.default or clues.annotation in ("int", "float")
+        if function and not is_shown and fills_a_row(function, parameter):
+            clues.is_table = clues.is_array = True
+        has_rows = _HAS_ROWS.search(clues.described)
+        if has_rows or any(re.search(rf"{_ROWS_OF}{parameter}\b", doc) for doc in docs):
             clues.is_table, clues.least_axes = True, max(clues.least_axes, 2)
         _note_flows(clues)
         if len(parameter) > 1 or parameter.isupper():

@@ -64,7 +64,8 @@ class Matcher:
         self.search = GuessSearch(source, name, context_of(source, name, earlier))
         function = source.function(name)
         doc = ast.get_docstring(function) if function else None
-        self.in_place = "." in name or bool(re.search(r"in.place|mutat|modif|overwrit", doc or "", re.I))
+        is_said = re.search(r"in.place|mutat|modif|overwrit", doc or "", re.I)
+        self.in_place = "." in name or bool(is_said or re.search(r"in.place", source.preamble, re.I))
         self.minimises = _is_of_costs(source.text + source.notes)
         self.near: list[Declared] = []  # Its results have the shape of an algorithm's, but not the numbers.
         self.failure = ""  # What went wrong with the likeliest proposal.
@@ -170,7 +171,7 @@ class Matcher:
         """Zeros added to a table, or one number added before an argmax, would pass for any argument."""
         unhinted = self.search.unhinted(declared)
         for place, text, clues in self.search.lines_with_clues(declared):
-            if (place, text) not in unhinted:
+            if (place, text) not in unhinted or text == LEFT_OUT:
                 continue
             if _NOT_AMOUNTS.match(text) and any(each.is_in_arithmetic for each in clues.with_items()):
                 return True

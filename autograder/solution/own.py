@@ -29,7 +29,9 @@ _ANY_ORDER = re.compile(
     re.I,
 )
 _CONVERGES = re.compile(r"^ *(if|while) .*([<>]=? (\d+e-\d+|0\.000)|allclose)", re.M)
-_ACCURACY = re.compile(r"\b(?:within|to|accuracy|precision|tolerance)(?: of)? (1e-\d+)")
+_ACCURACY = re.compile(
+    r"\b(?:within|to|accuracy|precision|tolerance)(?: of)? (1e-\d+)\b(?! of the (best|max))"
+)
 RANDOM = "draws random numbers in a way that we cannot replay, and results are never compared by seed"
 
 

@@ -20,7 +20,9 @@ _A_NEW_ONE = re.compile(
 _ANY_ARGUMENT = re.compile(r"\b(inputs?|arguments?|args|original|caller|passed)\b", re.I)
 _OF_ENTRIES = re.compile(r"\b(until|when|once|if|stops?|other|entries|entry|states|rows|rest)\b", re.I)
 _TIE = re.compile(
-    r"\b(ties?|tied|tie-?break\w*|equally good)\b|\ball (the )?(best|greedy|optimal|maximi)", re.I
+    r"\b(ties?|tied|tie-?break\w*|equally good)\b|\ball (the )?(best|greedy|optimal|maximi)"
+    r"|\b(best|greedy|maxim\w+)( actions)? (share|split)\b",
+    re.I,
 )
 _LEFT_OPEN = re.compile(r"\b(any|arbitrar\w*|may|can|like|however|either|fine|free|e\.g)\b", re.I)
 _ONE_OR_ALL = re.compile(r"\bor (share|split|spread|pick|choose|take|give)\b", re.I)

@@ -15,7 +15,9 @@ from autograder.solution.own import DoesNotRun, settle_own
 from autograder.solution.source import SolutionFile
 from autograder.solution.stated import Stated
 
-_NUMBERED = re.compile(r"\b(ints?|integers?|indices|index|numbered|absorb\w*)\b|(?<!_ in )range\(", re.I)
+_NUMBERED = re.compile(r"\b(ints?|integers?|indices|index|numbered|absorb\w*)\b", re.I)
+_COUNTED = re.compile(r"(?<!_ in )range\(")
+_NAMED = re.compile(r"\bstates? (are|is) [^.]{0,20}\b(string|tuple|cell|name|label|pair|hashable)", re.I)
 _NONE_AT_TERMINALS = re.compile(r"None\W+(for|at|if|in)\b[^.]{0,30}(terminal|end state)")
 _A_TABLE = re.compile(r"^\w[\w ]*\[|^gym_(table|env)|^(episodes?|rows) of| for each ")
 _ENDLESS = re.compile(r"\b(solve|p?inv|lstsq)\(|^ *while |\(1(\.0)? - (gamma|g|disc\w*)\)", re.M)
@@ -37,11 +39,10 @@ def with_named_states(
 ) -> list[Settled]:
     """If the whole file treats states as keys, students' code must too."""
     is_confirmed = any(each.declared.algorithm != OWN_ALGORITHM for each in settled)
-    if (
-        _NUMBERED.search(source.without_demos)
-        or not is_confirmed
-        or any(s.doubt or s.warning for s in settled)
-    ):
+    text = source.without_demos
+    may_be_numbers = _NUMBERED.search(text) or _COUNTED.search(text)
+    is_said = _NAMED.search(source.preamble + source.notes) and not re.search("absorb", text, re.I)
+    if (may_be_numbers and not is_said) or not is_confirmed or any(s.doubt or s.warning for s in settled):
         return list(settled)
     takes_a_policy = any(text.startswith("policy") for s in settled for _, text in s.declared.lines())
     if takes_a_policy and _NONE_AT_TERMINALS.search(source.text + source.notes):

@@ -114,3 +114,21 @@ def test_outcomes_of_probability_0_are_listed_where_the_text_allows_them(tmp_pat
 def test_a_random_result_with_endless_values_is_refused(tmp_path):
     source = "import random\ndef noisy(reward):\n    return random.gauss(reward, 1)"
     assert "never compared by seed" in settled(tmp_path, source)["noisy"].doubt
+
+
+def test_the_opening_of_the_file_speaks_for_every_function(tmp_path):
+    source = '''
+        """States are strings. A terminal has no actions. Updates are made in place."""
+        def sweep(U, T, R, gamma):
+            def expected(s, a):
+                return sum(p * U[t] for t, p in T[s][a].items())
+            return {s: R[s] + gamma * max((expected(s, a) for a in T[s]), default=0) for s in T}
+        def td(V, s, r, s2, alpha, gamma):
+            delta = r + gamma * V[s2] - V[s]
+            V[s] += alpha * delta
+            return delta
+        def _names(n):
+            return [f"room {i}" for i in range(n)]
+        '''
+    found = settled(tmp_path, source)
+    assert found["sweep"].declared.terminal_rewards and list(found["td"].declared.changes) == ["V"]

@@ -156,3 +156,34 @@ def test_a_flag_is_not_taken_for_a_table_that_is_always_true(tmp_path):
     found = settled(tmp_path, source)["sarsa_lambda_update"]
     assert (found.warning, found.declared.arguments["terminal"]) == ("", "done")
     assert found.declared.unchanged == ["Q", "E"]
+
+
+def test_what_fills_a_row_or_is_said_to_have_rows_is_that_large(tmp_path):
+    source = """
+        import numpy as np
+        def countdown(costs, final, T):
+            J = np.zeros((T + 1, len(costs)))
+            J[T] = final
+            return J + costs[0]
+        def msve(w, features, true_values, mu):
+            "features has one row per state; mu sums to one."
+            return float(mu @ (true_values - features @ w) ** 2)
+        """
+    found = {name: each.declared.arguments for name, each in settled(tmp_path, source).items()}
+    assert "[" in found["countdown"]["final"] and ", i]" in found["msve"]["features"]
+
+
+def test_a_setting_that_a_method_never_reads_keeps_its_default(tmp_path):
+    source = """
+        class Agent:
+            def __init__(self, actions, alpha=0.1, gamma=0.99, epsilon=0.2):
+                self.actions, self.q = actions, {}
+                self.alpha, self.gamma, self.epsilon = alpha, gamma, epsilon
+            def learn(self, state, action, reward, next_state, done):
+                future = 0.0 if done else max(self.q[next_state, a] for a in self.actions)
+                self.q[state, action] += self.alpha * (reward + self.gamma * future - self.q[state, action])
+            def _cool(self):
+                self.epsilon = self.epsilon * 0.9
+        """
+    found = settled(tmp_path, source)["Agent.learn"]
+    assert (found.warning, found.declared.made_with["gamma"]) == ("", "discount")
