@@ -60,6 +60,8 @@ def _belong_together(arguments: Sequence[Argument]) -> bool:
     told = {each for argument in arguments for each in argument.tells}
     if "model" in roles and "transitions" not in told and "policy" not in roles:
         return False
+    if "state_features" in roles and "episodes" not in roles:
+        return False  # It has a row for each state of some episodes, and for no others.
     return not (
         "episodes" in roles and roles & {"model", "state", "next_state", "policy", "stochastic_policy"}
     )

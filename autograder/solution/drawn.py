@@ -33,8 +33,7 @@ def _free_length_of(axis: str) -> Callable[[Draw], int]:
 
 
 def _state_count(draw: Draw) -> int:
-    by_state = (roles.MODEL, roles.Q_TABLE, roles.VALUES, known_roles()["state_features"])
-    if has := [role for role in by_state if draw.has(role)]:
+    if has := [role for role in (roles.MODEL, roles.Q_TABLE, roles.VALUES) if draw.has(role)]:
         return len(draw[has[0]])
     return len(draw[roles.VALUES if draw.has(roles.EPISODES) else roles.Q_TABLE])
 

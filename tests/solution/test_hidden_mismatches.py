@@ -169,7 +169,9 @@ def test_what_fills_a_row_or_is_said_to_have_rows_is_that_large(tmp_path):
             "features has one row per state; mu sums to one."
             return float(mu @ (true_values - features @ w) ** 2)
         """
-    found = {name: each.declared.arguments for name, each in settled(tmp_path, source).items()}
+    found = {
+        name: each.declared.arguments for name, each in settled(tmp_path, source).items() if not each.doubt
+    }
     assert "[" in found["countdown"]["final"] and ", i]" in found["msve"]["features"]
 
 
