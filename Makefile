@@ -13,7 +13,7 @@ test: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIN)/python -m compileall -q autograder reference
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py

@@ -9,6 +9,12 @@ from autograder.assignment import load_assignment
 from autograder.code.suite import load_suite
 load_suite(load_assignment("coding"))
 """
+# Each is one long test. Begun last, it would leave the other workers idle.
+LONGEST = ("test_wrong.py", "test_whole_way.py", "test_audit.py", "test_notebook_courses.py")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in LONGEST)
 
 
 def pytest_configure(config):

@@ -1,9 +1,10 @@
 import tempfile
 import textwrap
+from functools import lru_cache
 from pathlib import Path
 
 from autograder.assignment import Limits, load_assignment
-from autograder.grading import grade_submission
+from autograder.grading.submission import Grader, grade_submission
 from tests.sandbox.helpers import REPOSITORY, WALLED
 
 EXAMPLES = REPOSITORY / "submissions_example"
@@ -12,10 +13,19 @@ CODING = load_assignment("coding")
 IMPATIENT = CODING._replace(limits=Limits(time_factor=0.1))
 
 
+@lru_cache(32)
+def shared_grader(course, only, limits):
+    """As in a regrade, one grader serves many submissions and simulates each mistake once."""
+    return Grader(load_assignment(course)._replace(limits=limits), only, WALLED)
+
+
 def graded(source, *only, assignment=CODING, name="solution.py"):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, name).write_text(source, encoding="utf-8")
-        grade = grade_submission(Path(folder), assignment, only=only, isolation=WALLED)
+        if assignment is IMPATIENT or assignment is CODING:
+            grade = shared_grader("coding", only, assignment.limits).grade(Path(folder))
+        else:
+            grade = grade_submission(Path(folder), assignment, only=only, isolation=WALLED)
     assert not grade.fault, grade.fault
     return grade
 
@@ -30,13 +40,13 @@ def wrapping(function, expression):
 
 def on_style(course, style, fragment, *only):
     """A fragment of a student's own, laid over one of a course's right styles."""
-    assignment = load_assignment(course)._replace(limits=IMPATIENT.limits)
-    files = next(each.files for each in assignment.course().styles if each.name.startswith(style))
+    grader = shared_grader(course, only, IMPATIENT.limits)
+    files = next(each.files for each in grader.assignment.course().styles if each.name.startswith(style))
     with tempfile.TemporaryDirectory() as folder:
         for name, path in files.items():
             own = "" if name == "ours.py" else textwrap.dedent(fragment)
             Path(folder, name).write_text(f"{path.read_text(encoding='utf-8')}\n{own}", encoding="utf-8")
-        grade = grade_submission(Path(folder), assignment, only=only, isolation=WALLED)
+        grade = grader.grade(Path(folder))
     assert not grade.fault, grade.fault
     return grade
 

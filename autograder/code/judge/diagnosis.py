@@ -71,6 +71,9 @@ class Diagnoser(NamedTuple):
             # A loop that stops after one sweep can give back nothing but rewards.
             diagnosis = self._explained(contents, helpers, most) if _iterates(results) else Diagnosis()
             return diagnosis if diagnosis.complete and diagnosis.hypothesis else Diagnosis(no_work="input")
+        all_returned = all(result.finding.entries is not None for result in contents)
+        if self.shape == "pair" and all_returned and symptoms.is_all_zero(contents):
+            most = 1  # Many combinations give zeros, so zeros are evidence for none of them.
         apart = self.contents(results, terminals_apart=True)
         if apart != contents and all(result.is_right for result in apart):
             diagnosis = self._explained(contents, helpers, most=1)

@@ -1,10 +1,9 @@
 import tempfile
 from pathlib import Path
 
-from autograder.assignment import load_assignment
-from autograder.grading import grade_submission
+from autograder.assignment import Limits, load_assignment
 from autograder.library.textbook import STYLES
-from tests.sandbox.helpers import WALLED
+from tests.code.helpers import shared_grader
 
 RIGHT = (STYLES / "beginner_lists.py").read_text(encoding="utf-8")
 
@@ -19,7 +18,7 @@ def graded(files, assignment, *names):
     with tempfile.TemporaryDirectory() as folder:
         for name, source in files.items():
             Path(folder, name).write_text(source, encoding="utf-8")
-        grade = grade_submission(Path(folder), only(assignment, *names), isolation=WALLED)
+        grade = shared_grader(assignment, names, Limits()).grade(Path(folder))
     assert not grade.fault, grade.fault
     return grade
 
