@@ -1,8 +1,9 @@
 # Needs only Python 3.10 or later. PYTHON picks the interpreter.
 PYTHON ?= python3
 BIN := .venv/bin
+MARKS := not slow
 
-.PHONY: demo test docs bench mutants platforms
+.PHONY: demo test test-all docs bench mutants platforms
 
 demo: .venv/installed
 	$(BIN)/mdpgrade grade submissions_example/reward_discounted --only q_value,bellman_sweep,linear_q
@@ -13,7 +14,10 @@ test: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIN)/python -m compileall -q autograder reference
-	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder -m "$(MARKS)"
+
+test-all:
+	$(MAKE) test MARKS=
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py

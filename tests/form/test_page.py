@@ -29,6 +29,7 @@ from autograder.written.sheets.model import Part, Prose, Section, WorkedSheet
 from tests.browser import PHONE
 from tests.form.filling import answer_all, entered, named, open_file, paste, saved, write_page
 from tests.problems.conftest import Homework
+from tests.slow import slow_for
 from tests.written.support import built_in, grade, marked
 
 WRITE_AGAIN = "(boxes) => boxes.forEach((box) => box.dispatchEvent(new Event('input')))"
@@ -56,7 +57,7 @@ def lost(sheets, text):
     return {check.name for check in written.checks if check.score < check.points}
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_for(NAMES, "racing", "chocolate"))
 def test_a_whole_sheet_earns_full_marks_through_the_controls(page, tmp_path, name):
     sheets = worked_sheets(built_in(name))
     page.goto(write_page(tmp_path, name).as_uri())

@@ -1,12 +1,15 @@
+import pytest
+
 from tests.code.helpers import IMPATIENT, graded
 from tests.regression.solutions import load
 
 PLACEHOLDERS = {"values-never-computed", "policy-never-extracted"}  # These are called unwritten.
 
 
-def test_all_are_caught_nearly_all_are_named_and_none_wrongly():
+@pytest.mark.parametrize("every", [4, pytest.param(1, marks=pytest.mark.slow)])
+def test_all_are_caught_nearly_all_are_named_and_none_wrongly(every):
     uncaught, misnamed, named, labelled = [], [], 0, 0
-    for solution in load("wrong"):
+    for solution in list(load("wrong"))[::every]:
         grade = graded(solution.source, solution.function, assignment=IMPATIENT)
         if (grade.checks[0].verdict == "correct") != (solution.labels == {"tie-cycling"}):
             uncaught.append(solution.place)
@@ -19,4 +22,4 @@ def test_all_are_caught_nearly_all_are_named_and_none_wrongly():
         named += bool(solution.labels) and solution.labels <= found
     print(f"{named} of {labelled} named")
     assert (uncaught, misnamed) == ([], [])
-    assert named >= 0.9 * labelled > 200
+    assert named >= 0.9 * labelled > 200 / every

@@ -51,6 +51,7 @@ def root():
 
 
 @pytest.mark.skipif(not has_walls("auto") and not has_walls("second_user"), reason="needs the sandbox")
+@pytest.mark.slow
 def test_the_whole_way(tmp_path, root):
     if not (python := python_3_10()):
         pytest.skip("needs Python 3.10")

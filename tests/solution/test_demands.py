@@ -84,6 +84,7 @@ def test_a_tie_rule_must_be_both_stated_and_kept(tmp_path, said, rule):
     assert settled(tmp_path, source)["best"].declared.ties == rule
 
 
+@pytest.mark.slow
 def test_a_solver_that_ignores_done_is_caught_where_terminals_are_not_said_to_absorb(tmp_path):
     source = textwrap.dedent('''
     def value_iteration(P, gamma, tol):

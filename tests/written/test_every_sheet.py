@@ -17,6 +17,7 @@ from autograder.papers.assignment import handout, key
 from autograder.written import files
 from autograder.written.answers import Formula, NumberAnswer
 from autograder.written.sheets.variants import plain_parameters, student_variant, work_sheet
+from tests.slow import slow_for
 from tests.written.support import built_in, changes, grade, marked, visible
 
 PINNED = json.loads(Path(__file__).with_name("pinned_variants.json").read_text())
@@ -77,7 +78,7 @@ def test_nothing_that_students_are_given_spells_out_an_answer():
     assert [each for each in spellings if len(each) > 3 and each in text] == []
 
 
-@every_sheet
+@pytest.mark.parametrize("name", slow_for(NAMES, "racing", "chocolate"))
 def test_changing_any_value_loses_points(name):
     for each, part in files.parts_of(worked_sheets(built_in(name))).items():
         if part.answer and part.answer.form()["kind"] != "function":

@@ -101,6 +101,7 @@ def test_an_unknown_fault_in_one_method_costs_the_other_nothing(old, new, pays, 
     assert kept(grade, pays) < 50 and kept(grade, is_right) == 100
 
 
+@pytest.mark.slow
 def test_a_greedy_choice_that_is_random_on_a_zero_sum_pays_once():
     best = "QLearningAgent.computeActionFromQValues"
     source = f"""

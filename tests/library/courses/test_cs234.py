@@ -105,11 +105,12 @@ def value_iteration(P, nS, nA, gamma, tol):
             {"stability-test-wrong"},
             80,
         ),
-        (
+        pytest.param(
             "value_iteration",
             {"Q.max(axis=1), V, Q.argmax(axis=1)": "Q.max(axis=1) + 0.1, V, policy"},
             {"policy-never-extracted"},
             0,
+            marks=pytest.mark.slow,
         ),
         (
             "value_iteration",

@@ -6,6 +6,7 @@ from autograder.assignment import load_assignment
 from autograder.library import course_named
 from tests.code.replay.helpers import changed, graded
 from tests.sandbox.helpers import notebook
+from tests.slow import slow_for
 
 
 def adapter(course):
@@ -22,7 +23,9 @@ def in_a_notebook(course, function, *cells):
     return graded({"my work.ipynb": notebook(text, *cells), **modules}, course, function)
 
 
-@pytest.mark.parametrize("course", ["cs50_nim", "udacity", "dennybritz", "practical_rl", "alberta"])
+@pytest.mark.parametrize(
+    "course", slow_for(["cs50_nim", "udacity", "dennybritz", "practical_rl", "alberta"], "dennybritz")
+)
 def test_a_right_style_gets_full_marks(course):
     files = {name: path.read_text("utf-8") for name, path in course_named(course).styles[0].files.items()}
     grade = graded(files, course, *load_assignment(course).functions)

@@ -23,6 +23,7 @@ from autograder.code.suite.predicting import every_case
 from autograder.library.textbook import COURSE
 from autograder.release.kit import student_zip
 from autograder.sandbox.protocol import CallOutcome
+from tests.code.helpers import entry
 from tests.code.replay.helpers import RIGHT, changed, graded, only
 from tests.sandbox.helpers import REPOSITORY
 
@@ -51,6 +52,7 @@ def test_every_function_has_a_worked_example(function):
     assert function.name in example.call and example.expected and example.working
 
 
+@pytest.mark.slow
 def test_five_styles_of_every_loop_get_full_marks_within_the_runs_that_the_bound_allows():
     assignment = only("textbook", *LOOPS)
     assert [style.failed for style in try_styles(assignment)] == [[]] * 5
@@ -75,11 +77,8 @@ def test_the_kit_says_what_gradescope_says_and_holds_no_solution(tmp_path):
     said = subprocess.run(
         [sys.executable, "-S", check], capture_output=True, text=True, cwd=check.parent
     ).stdout
-    sarsa, bandit = (
-        c
-        for c in graded({"solution.py": wrong}, "textbook", "sarsa", "bandit").checks
-        if c.group == "visible"
-    )
+    grade = graded({"solution.py": wrong}, "textbook", "sarsa", "bandit")
+    sarsa, bandit = entry(grade, "sarsa"), entry(grade, "bandit")
     assert (sarsa.mistakes, bandit.verdict) == (("sarsa-uses-max",), "correct")
     assert "sarsa-uses-max" in said and sarsa.feedback.partition(" We ran")[0] in said
 

@@ -54,6 +54,7 @@ def test_a_walk_too_slow_for_sweeps_takes_the_known_time_to_end():
     assert {s: -s * (600 - s) for s in walk} == approximate(MDP(walk, 1)).V
 
 
+@pytest.mark.slow
 def test_the_largest_open_grid_is_refused_before_any_exact_work_and_then_bounded(monkeypatch):
     monkeypatch.setattr(chain.Chain, "totals", lambda *_: pytest.fail("it began the exact work"))
     mdp = MDP(grid(100, 0, obstacles=False), F(99, 100))
