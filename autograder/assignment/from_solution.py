@@ -17,7 +17,14 @@ from autograder.solution.survey import Survey, survey
 
 _FILL_IN = "  # FILL IN"
 _EXPLORING = ("q_learning", "sarsa", "expected_sarsa", "sarsa_lambda", "mc_control")
-_SWITCHES = ("random", "terminal_rewards", "stale_terminals", "impossible_outcomes", "large_numbers")
+_SWITCHES = (
+    "random",
+    "terminal_rewards",
+    "stale_terminals",
+    "impossible_outcomes",
+    "large_numbers",
+    "none_at_terminals",
+)
 _REMEDIES = {
     "algorithm": f"To leave it ungraded, set `algorithm` to `{UNGRADED}`",
     "returns": "Correct any argument that we guessed wrongly, and fill in `returns`",
@@ -115,6 +122,7 @@ def _demands(declared: Declared) -> Iterator[str]:
     yield from ["heed `done`"] if declared.stale_terminals else []
     yield from ["cope with outcomes of probability 0"] if declared.impossible_outcomes else []
     yield from ["not overflow"] if declared.large_numbers else []
+    yield from ["map each terminal to None"] if declared.none_at_terminals else []
 
 
 def _report(found: Survey, lines: Sequence[str]) -> Iterator[str]:

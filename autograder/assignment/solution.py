@@ -41,6 +41,8 @@ class FunctionSpec(Strict):
     """The model also lists outcomes of probability 0."""
     large_numbers: bool = False
     """Some cases have values so large that their exp() overflows."""
+    none_at_terminals: bool = False
+    """The policy that it returns must map each terminal to None, and may not leave it out."""
     ties: Literal["any", "first", "last", "shared", "random"] = "any"
     """Which of exactly tied choices must be taken."""
     random: bool = False

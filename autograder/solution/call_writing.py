@@ -265,6 +265,10 @@ class CallWriter:
             notes.append(f"# We do that {STUDENTS_DRAWS:,} times, and count how often each value comes.")
         code = "\n".join([*self.lines, *notes])
         read = self._recorded(f"unpaired({read})") if is_ours else read
+        if declared.none_at_terminals:
+            if not (declared.named and "model" in self.variant.algorithm.roles and keys == [None]):
+                raise BadEntry(("none_at_terminals",), "this needs a model, named states and one result.")
+            read = f"unless_lacking({read}, result, model)"
         for key, word in declared.parts():
             for field, kind in accounts_in(word) if self._environment() else ():
                 reported = _part(_part("result", key), field)

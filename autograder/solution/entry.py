@@ -34,6 +34,7 @@ class Declared(NamedTuple):
     ties: str = ""  # How exact ties must go: "first", "last", "shared" or "random".
     impossible_outcomes: bool = False  # A model also lists outcomes of probability 0.
     large_numbers: bool = False  # Some values are so large that their exp() overflows.
+    none_at_terminals: bool = False  # The policy that it returns may not leave them out.
     made_by: str = ""  # The method that takes `made_with`, if that is not the constructor.
     also_as: Mapping[str, str] = {}  # Other containers that students may assume, by argument.
     random: bool = False  # It is judged by how often it gives each result.

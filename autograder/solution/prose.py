@@ -13,9 +13,9 @@ def described(name: str, text: str) -> str:
     """The entry for a parameter in a docstring, or else the sentences that mention it."""
     word = re.escape(name)
     if shared := re.search(
-        rf"(?:^[ \t]*|[.;] )(?=[\w, ]*, )(?:\w+, )*{word}(?:, \w+)*(?: ?:| \(| are ).*", text, re.M
+        rf"(?:^[ \t]*|[.;] )(?=[\w, ]*, )(?:\w+, )*{word}(?:, \w+)*(?: ?:| \(| are | +--? ).*", text, re.M
     ):
-        return re.sub(r"^[.;]?[\w, ]*?(?= ?:| \(| are )", "", shared[0])
+        return re.sub(r"^[.;]?[\w, ]*?(?= ?:| \(| are | +--? )", "", shared[0])
     entry = re.search(
         rf"^([ \t]*)(?:[-*] |:param |@param )?`*{word}\b`*(?=[ \t]*(?:[:(\[=-]|\s\s)).*(?:\n\1[ \t]+.*)*",
         text,
@@ -24,7 +24,7 @@ def described(name: str, text: str) -> str:
     if entry:
         return _before_others(name, entry[0].partition(name)[2])
     opening = r"\[| is | are | in \(| holds | has | maps | ?: " + (
-        r"| \(" if len(name) > 2 else rf"| \({_SIZE},"
+        r"| \(" if len(name) > 2 else rf"| \({_SIZE}(?:,| [x×] )"
     )
     sentence = rf"(?<![\w.'])`*{word}\b`*((?:{opening})(?:.{{0,90}}?(?=[.;]\s|\n\n|$)|.{{90}}))"
     return " ".join(_before_others(name, each) for each in re.findall(sentence, text, re.S))

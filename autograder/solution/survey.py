@@ -28,7 +28,12 @@ from autograder.solution.source import (
     outside_modules,
     parameters_of,
 )
-from autograder.solution.widening import with_named_states, with_sparse_tables, with_stated_demands
+from autograder.solution.widening import (
+    with_named_states,
+    with_optional_numbers,
+    with_sparse_tables,
+    with_stated_demands,
+)
 
 MOST_FUNCTIONS = 60
 _DEMO = re.compile(
@@ -244,6 +249,7 @@ def survey(source: SolutionFile) -> Survey:
     matchers = [matcher for matcher, _ in found.values()]
     functions = [with_sparse_tables(matcher, reread(matcher, settled)) for matcher, settled in found.values()]
     functions = with_named_states(source, matchers, functions)
+    functions = list(map(with_optional_numbers, matchers, functions))
     functions = list(map(with_stated_demands, matchers, functions))
     functions = list(map(with_other_containers, matchers, functions))
     top_level = [name for name in source.definitions if "." not in name]

@@ -248,7 +248,8 @@ class Reader:
         )
 
     def _indexed(self, scope: ast.AST, node: ast.Subscript, clues: Clues) -> None:
-        levels = [_indices(node.slice)]
+        levels = [[index for index in _indices(node.slice) if index not in ("None", "newaxis")] or [":"]]
+        clues.is_array |= levels[0] != _indices(node.slice)  # It is given a new axis.
         while isinstance(outer := self.parents[node], ast.Subscript) and outer.value is node:
             node = outer
             levels.append(_indices(node.slice))

@@ -1,5 +1,6 @@
 """Harder inputs that the solution copes with, and that students' code must therefore cope with too."""
 
+import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -7,7 +8,7 @@ from typing import Any
 
 from autograder.solution.clues import code_of
 from autograder.solution.declared import can_reward_terminals, compiled
-from autograder.solution.entry import OWN_ALGORITHM, BadEntry, Declared
+from autograder.solution.entry import EXACT, OWN_ALGORITHM, BadEntry, Declared
 from autograder.solution.matching import Matcher
 from autograder.solution.notation import UNKNOWN
 from autograder.solution.observing import Settled
@@ -18,7 +19,12 @@ from autograder.solution.stated import Stated
 _NUMBERED = re.compile(r"\b(ints?|integers?|indices|index|numbered|absorb\w*)\b", re.I)
 _COUNTED = re.compile(r"(?<!_ in )range\(")
 _NAMED = re.compile(r"\bstates? (are|is) [^.]{0,20}\b(string|tuple|cell|name|label|pair|hashable)", re.I)
-_NONE_AT_TERMINALS = re.compile(r"None\W+(for|at|if|in)\b[^.]{0,30}(terminal|end state)")
+_NONE_AT_TERMINALS = re.compile(
+    r"None\W+(for|at|if|in)\b[^.]{0,30}(terminal|end state)|[Tt]erminal[^.]{0,20} maps? to `?None"
+)
+_MAY_OMIT = re.compile(r"\b(omit\w*|left out|leave|absent|may|optional\w*)\b")
+_A_RANGE = re.compile(r"-?\d+(\.\d+)?\.\.-?\d+(\.\d+)?")
+_SOME_VALUES = {"step_size": "0.1, 0.5", "discount": "0.5, 0.9", "epsilon": "0.1, 0.5"}
 _A_TABLE = re.compile(r"^\w[\w ]*\[|^gym_(table|env)|^(episodes?|rows) of| for each ")
 _ENDLESS = re.compile(r"\b(solve|p?inv|lstsq)\(|^ *while |\(1(\.0)? - (gamma|g|disc\w*)\)", re.M)
 _UNSEEN = re.compile(r"unseen|missing|absent|not (yet )?seen", re.I)
@@ -83,6 +89,11 @@ def _demands(stated: Stated, declared: Declared) -> Iterator[dict[str, Any]]:
         and stated.allows_impossible_outcomes()
     ):
         yield {"impossible_outcomes": True}
+    asks_for_none = _NONE_AT_TERMINALS.search(stated.own) and not _MAY_OMIT.search(stated.own)
+    gives_none = "None" in code_of(stated.source, declared.name)
+    is_for_all = "state" not in algorithm.roles and declared.returns in ("policy", EXACT)
+    if asks_for_none and gives_none and is_for_all and has_model and declared.named:
+        yield {"none_at_terminals": True}
     if not has_model and stated.forbids_overflow():
         yield {"large_numbers": True}
     chooses = re.search(
@@ -137,4 +148,19 @@ def with_sparse_tables(matcher: Matcher, settled: Settled) -> Settled:
         declared = declared._replace(arguments=sparse(declared.arguments))
     if declared == settled.declared or settled.doubt or settled.warning or not _holds(matcher, declared):
         return settled
+    return Settled(declared)
+
+
+def with_optional_numbers(matcher: Matcher, settled: Settled) -> Settled:
+    """A number whose default is None switches between two rules, and students must write both."""
+    declared, code = settled.declared, code_of(matcher.source, matcher.name)
+    if declared.algorithm != OWN_ALGORITHM or settled.doubt or settled.warning:
+        return settled
+    for place, text, clues in matcher.search.lines_with_clues(declared):
+        is_optional = clues.default is not None and ast.unparse(clues.default) == "None"
+        is_tested = re.search(rf"\b{clues.name} is (not )?None", code)
+        values = ", ".join(text.split("..")) if _A_RANGE.fullmatch(text) else _SOME_VALUES.get(text)
+        if is_optional and is_tested and values:
+            either = declared.with_line(place, f"one of None, {values}")
+            declared = either if _holds(matcher, either) else declared
     return Settled(declared)

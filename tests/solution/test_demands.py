@@ -133,3 +133,21 @@ def test_the_opening_of_the_file_speaks_for_every_function(tmp_path):
         '''
     found = settled(tmp_path, source)
     assert found["sweep"].declared.terminal_rewards and list(found["td"].declared.changes) == ["V"]
+
+
+def test_none_is_asked_for_at_terminals_and_passed_where_it_picks_a_rule(tmp_path):
+    source = '''
+        def greedy(P, V, gamma):
+            """P[s][a] lists (p, s2, r). The best action of each state. Terminal states map to None."""
+            def worth(s, a):
+                return sum(p * (r + gamma * V[s2]) for p, s2, r in P[s][a])
+            return {s: max(P[s], key=lambda a: worth(s, a), default=None) for s in P}
+        def moved(estimate, reward, count, step_size=None):
+            """By 1 / count, unless a step size is given."""
+            return estimate + (1 / count if step_size is None else step_size) * (reward - estimate)
+        '''
+    assignment = started(tmp_path, source)
+    assert lost(assignment, source) == set()
+    careless = source.replace("for s in P}", "for s in P if P[s]}").replace("(1 / count", "(count")
+    assert lost(assignment, careless) == {"greedy", "moved"}
+    assert "which should map to None" in marked(assignment, careless).checks[0].feedback

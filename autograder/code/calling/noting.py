@@ -56,6 +56,15 @@ def unless_raising(result: Any, call: Callable[[], Any], mistake: str, situation
     return result
 
 
+def unless_lacking(result: Any, policy: Any, model: Mapping[Any, Any]) -> Any:
+    """For a policy that must list the terminals too."""
+    lacking = [s for s in model if not model[s] and isinstance(policy, dict) and s not in policy]
+    if not lacking:
+        return result
+    message = f"It has no entry for {lacking[0]!r}, which should map to None."
+    return noted(result, "wrong-at-terminals", message)
+
+
 class _Log:
     """In place of a history or a plot that only the demo sets up. It takes any method call."""
 

@@ -24,6 +24,7 @@ from autograder.code.calling.models import (
     with_paying_terminals,
     world_of,
 )
+from autograder.code.calling.noting import unless_lacking
 from autograder.code.calling.objects import (
     as_array,
     columns,
@@ -99,7 +100,7 @@ __all__ = [
     "table_in",
     "take_tables",
     "terminals",
-    "unordered",
+    "unless_lacking", "unordered",
     "unpaired",
     "whole_policy",
     "with_exits",
