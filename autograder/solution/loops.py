@@ -10,6 +10,8 @@ from autograder.authoring.code import Algorithm, Draw
 from autograder.authoring.loops import Loop, Plan, adapted, exploring_plan
 from autograder.solution.hints import field_of
 from autograder.solution.source import SolutionFile, parameters_of
+from reference.mistakes import Form, Mistake
+from reference.multistep import marked
 
 # The words under `accepts`, and what each changes in the loop.
 _FIELDS: Mapping[str, Mapping[str, Any]] = {
@@ -22,17 +24,27 @@ _READINGS = {
     "every-visit": ("mc_control", "mc_prediction", "constant_alpha_control"),
     "replacing-traces": ("sarsa_lambda", "td_lambda_prediction"),
 }
-LENIENCIES = (*_FIELDS, *_READINGS)
+REPLACING, ONLY_REPLACING = "replacing-traces", "only-replacing-traces"
+LENIENCIES = (*_FIELDS, *_READINGS, ONLY_REPLACING)
 BUILT_IN = {"discount": "gamma", "step_size": "alpha"}  # By role, the numbers that a loop may have built in.
 STEPS = ("start", "step", "end")
+_ACCUMULATING = Mistake(
+    "accumulating-traces",
+    "A visit adds 1 to the trace, where a replacing trace is asked for.",
+    "After two visits in a row, how large should the trace be?",
+    Form.replacing({marked: lambda z, key: z | {key: z.get(key, 0) + 1}}),
+    slip=True,
+)
 
 
 def accepting(algorithm: Algorithm, words: Sequence[str]) -> Algorithm:
     changes = {field: value for word in words for field, value in _FIELDS.get(word, {}).items()}
     if algorithm.loop.epsilon == "unknown":
         changes.pop("epsilon", None)
-    readings = [*algorithm.loop.readings, *(word for word in words if word in _READINGS)]
+    readings = [*algorithm.loop.readings, *(word for word in words if word not in _FIELDS)]
     readings += ["visit-rule-swapped"] if "every-visit" in words else []
+    if ONLY_REPLACING in words:
+        algorithm = algorithm._replace(mistakes=[*algorithm.mistakes, _ACCUMULATING])
     return adapted(algorithm, **changes, readings=readings) if words else algorithm
 
 

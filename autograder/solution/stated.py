@@ -21,7 +21,7 @@ _ANY_ARGUMENT = re.compile(r"\b(inputs?|arguments?|args|original|caller|passed)\
 _OF_ENTRIES = re.compile(r"\b(until|when|once|if|stops?|other|entries|entry|states|rows|rest)\b", re.I)
 _TIE = re.compile(
     r"\b(ties?|tied|tie-?break\w*|equally good)\b|\ball (the )?(best|greedy|optimal|maximi)"
-    r"|\b(best|greedy|maxim\w+)( actions)? (share|split)\b",
+    r"|\b(best|greedy|maxim\w+)( \w+){0,3} (share|split)\b",
     re.I,
 )
 _LEFT_OPEN = re.compile(r"\b(any|arbitrar\w*|may|can|like|however|either|fine|free|e\.g)\b", re.I)
@@ -54,7 +54,9 @@ _A_SEQUENCE = re.compile(r"episodes? of|[a-z_ ]+\[")
 
 
 def _sentences(text: str) -> list[str]:
-    return [" ".join(each.split()) for each in re.split(r"(?<=[.;!])\s|\n\s*\n|\n(?=\s*\w+ ?[:(])", text)]
+    return [
+        " ".join(each.split()) for each in re.split(r"(?<=[.;!])\s|\n\s*\n|\n(?=\s*(?::\w|\w+ ?[:(]))", text)
+    ]
 
 
 def _near(one: str, other: str, text: str) -> bool:
@@ -115,6 +117,10 @@ class Stated:
         if _ABSORBING.search(text):
             return passes_values and _near(_FLAG, _NOTHING, text)
         return _near(_FLAG, _NOTHING, text) or _near(_FLAG, _ENDS, text)
+
+    def asks_for_replacing_traces(self) -> bool:
+        said = [each for each in _sentences(self.own) if re.search(r"\breplacing\b", each, re.I)]
+        return bool(said) and not any(_LEFT_OPEN.search(each) or " or " in each for each in said)
 
     def forbids_overflow(self) -> bool:
         return bool(_OVERFLOW.search(self.own))

@@ -9,6 +9,7 @@ from typing import Any
 from autograder.solution.clues import code_of
 from autograder.solution.declared import can_reward_terminals, compiled
 from autograder.solution.entry import EXACT, OWN_ALGORITHM, BadEntry, Declared
+from autograder.solution.loops import ONLY_REPLACING, REPLACING
 from autograder.solution.matching import Matcher
 from autograder.solution.notation import UNKNOWN
 from autograder.solution.observing import Settled
@@ -78,6 +79,8 @@ def _demands(stated: Stated, declared: Declared) -> Iterator[dict[str, Any]]:
     rule = stated.tie_rule()
     if rule == "random" and not is_own:
         yield {"ties": rule}
+    if REPLACING in declared.accepts and stated.asks_for_replacing_traces():
+        yield {"accepts": [ONLY_REPLACING if word == REPLACING else word for word in declared.accepts]}
     if algorithm.loop:
         return
     passes_values = "values" in algorithm.roles

@@ -151,3 +151,24 @@ def test_none_is_asked_for_at_terminals_and_passed_where_it_picks_a_rule(tmp_pat
     careless = source.replace("for s in P}", "for s in P if P[s]}").replace("(1 / count", "(count")
     assert lost(assignment, careless) == {"greedy", "moved"}
     assert "which should map to None" in marked(assignment, careless).checks[0].feedback
+
+
+def test_traces_must_be_replaced_where_the_text_says_so(tmp_path):
+    source = '''
+        import numpy as np
+        def td_lambda(env, policy, n_states, episodes, lam, alpha, gamma):
+            """Use replacing traces. env.step gives four values."""
+            V = np.zeros(n_states)
+            for _ in range(episodes):
+                z, s, done = np.zeros(n_states), env.reset(), False
+                while not done:
+                    s2, r, done, _ = env.step(policy(s))
+                    z[s] = 1
+                    V += alpha * (r + (0 if done else gamma * V[s2]) - V[s]) * z
+                    z, s = gamma * lam * z, s2
+            return V
+        '''
+    assignment = started(tmp_path, source)
+    assert lost(assignment, source) == set()
+    accumulating = marked(assignment, source.replace("z[s] = 1", "z[s] += 1"))
+    assert (accumulating.checks[0].mistakes, accumulating.score) == (("accumulating-traces",), 4)

@@ -125,4 +125,5 @@ def loop_algorithm(loop: Loop, doc: str, examples: Sequence[Plan] = (), **fields
 
 def adapted(algorithm: Algorithm, **changes: Any) -> Algorithm:
     """One of our loops as a course or an instructor sets it. `changes` are fields of its Loop."""
-    return loop_algorithm(algorithm.loop._replace(**changes), algorithm.doc, points=algorithm.points)
+    changed = loop_algorithm(algorithm.loop._replace(**changes), algorithm.doc, points=algorithm.points)
+    return changed._replace(mistakes=algorithm.mistakes)

@@ -22,6 +22,7 @@ T = TypeVar("T")
 Pick = Callable[[Sequence[Any]], Any]
 Definition = Callable[..., Any]
 TIE_MARGIN = 1e-4  # Far above the rounding of single precision.
+ONLY = "only-"  # Before the name of a reading: our own way to write it is then wrong.
 
 
 class Diverged(Exception):
@@ -120,23 +121,18 @@ def _accepted(name: str, readings: tuple[str, ...]) -> "list[tuple[Form, ...]]":
     from reference.mistakes.textbook.readings import READINGS
 
     definition = definition_of(name)
-    options = [
-        [
-            None,
-            *(
-                form
-                for form in READINGS.get(reading) or MISTAKES[reading].forms
-                if form.applies_to(definition)
-            ),
-        ]
-        for reading in readings
-    ]
+    options: list[list[Form | None]] = []
+    for reading in readings:
+        plain = reading.removeprefix(ONLY)
+        forms = [form for form in READINGS.get(plain) or MISTAKES[plain].forms if form.applies_to(definition)]
+        options.append([*forms] if reading.startswith(ONLY) else [None, *forms])
     return [tuple(filter(None, chosen)) for chosen in product(*options) if any(chosen)]
 
 
 def versions(replay: Replay, forms: "Sequence[Form]" = ()) -> Iterator[Definition]:
     """The definition with these mistakes in it: first as we write it, and then in each accepted reading."""
-    yield _varied(replay.definition, tuple(forms)) if forms else definition_of(replay.definition)
+    if not any(reading.startswith(ONLY) for reading in replay.readings):
+        yield _varied(replay.definition, tuple(forms)) if forms else definition_of(replay.definition)
     for reading in _accepted(replay.definition, tuple(replay.readings)) if replay.readings else ():
         yield _varied(replay.definition, (*reading, *forms))
 
