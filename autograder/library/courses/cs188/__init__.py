@@ -22,6 +22,7 @@ from autograder.authoring.code import (
     worded,
 )
 from autograder.library.coding import ALGORITHMS, NOTING, agents, through
+from autograder.library.coding.lending import best_place
 from autograder.library.courses.cs188 import lending
 from autograder.library.courses.cs188.mistakes import (
     ACTIONS_OF_THE_WRONG_STATE,
@@ -172,7 +173,7 @@ COURSE = Course(
             over="Q",
             rests_on=(BEST_VALUE,),
             setting=ANY_NAME,
-            lends=lending.best_place,
+            lends=best_place,
         ),
         graded(
             "QLearningAgent.getAction",

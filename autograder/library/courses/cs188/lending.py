@@ -29,9 +29,5 @@ def best_value(case: Mapping[str, Any], row: list[float]) -> Number:
     return planning.best_value(dict(enumerate(map(float, row))))
 
 
-def best_place(case: Mapping[str, Any], row: list[float]) -> int:
-    return int(planning.best_action(dict(enumerate(map(float, row))))) if row else 0
-
-
 def linear_q(case: Mapping[str, Any], w: list[float], x: list[float]) -> Number:
     return features.linear_q(dict(enumerate(map(float, w))), dict(enumerate(map(float, x))))

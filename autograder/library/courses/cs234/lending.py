@@ -3,22 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+from autograder.library.coding.lending import swept
 from reference import planning
 
 MOST_SWEEPS = 20_000  # The student chooses gamma and tol, and must not keep the judge sweeping for ever.
 
 
 def evaluated(case: Mapping[str, Any], policy: list[int], gamma: float, tol: float) -> list[float]:
-    """By sweeps, so that a caller which passes a loose tol gets loose values."""
     if not 0 <= gamma <= max(case["gamma"], 0.99):
         raise ValueError(gamma)
-    P, update = case["P"], planning.policy_backup(dict(enumerate(policy)))
-    V = planning.zeros(P)
-    for _ in range(MOST_SWEEPS):
-        V, old = planning.sweep(P, V, gamma, update), V
-        if planning.converged(P, V, old, max(tol, 1e-10)):
-            return [float(V[s]) for s in sorted(V)]
-    raise ValueError(policy)
+    return swept(case["P"], planning.policy_backup(dict(enumerate(policy))), gamma, tol, MOST_SWEEPS)
 
 
 def improved(case: Mapping[str, Any], V: list[float], gamma: float) -> list[int]:

@@ -9,7 +9,7 @@ from autograder.authoring.code import Algorithm, Call, Course, Function, Setting
 from autograder.authoring.loops import adapted
 from autograder.library import coding, textbook
 from autograder.library.coding import agents
-from autograder.library.courses.practical_rl.lending import best_place
+from autograder.library.coding.lending import best_place
 from autograder.library.pieces import acting, notebooks, planning, through
 
 HERE = Path(__file__).parent
@@ -127,6 +127,6 @@ COURSE = Course(
     ),
     stand_ins=dict.fromkeys(("gym", "gymnasium", "mdp", "pandas", "submit", "grading")) | notebooks.SCIPY,
     support=HERE / "support.py",
-    shapes=["autograder.code.calling.noting"],
+    shapes=[coding.NOTING],
     first_counts=True,
 )
